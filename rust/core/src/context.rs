@@ -1,0 +1,95 @@
+//! What every protocol is given: the channel, randomness, the run's primitives, and checkpoints.
+
+use crate::channel::Channel;
+use crate::suite::{Primitives, Rng};
+use std::cell::Cell;
+use std::future::poll_fn;
+use std::ops::Range;
+use std::rc::Rc;
+use std::task::Poll;
+
+/// How many items of light work go between two checkpoints: about a millisecond's worth.
+pub const SLICE: usize = 1 << 14;
+
+/// Cuts `0..count` into ranges of at most `size`.
+pub fn slices(count: usize, size: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..count).step_by(size).map(move |start| start..count.min(start + size))
+}
+
+/// How far an operation has come.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Progress {
+    /// The name of the current phase.
+    pub phase: &'static str,
+    /// Of the whole operation, from 0 to 1. It never falls.
+    pub fraction: f32,
+}
+
+/// Where a checkpoint leaves its progress for the driver.
+pub type Mailbox = Rc<Cell<Option<Progress>>>;
+
+pub struct Context {
+    pub channel: Channel,
+    pub rng: Rng,
+    pub primitives: Primitives,
+    mailbox: Mailbox,
+    progress: Progress,
+    /// The part of the whole that the current phase covers.
+    span: Range<f32>,
+    /// Each phase so far, with the channel's traffic when it began.
+    pub phases: Vec<(&'static str, [u64; 2])>,
+}
+
+impl Context {
+    /// Starts in the `handshake` phase, which has already made the primitives.
+    pub fn new(channel: Channel, rng: Rng, primitives: Primitives, mailbox: Mailbox) -> Self {
+        let progress = Progress { phase: "handshake", fraction: 0.0 };
+        let phases = vec![(progress.phase, [0, 0])];
+        Self { channel, rng, primitives, mailbox, progress, span: 0.0..0.0, phases }
+    }
+
+    /// Starts a phase that will bring the operation to the fraction `until`.
+    pub async fn phase(&mut self, name: &'static str, until: f32) {
+        self.phases.push((name, self.channel.traffic()));
+        self.span = self.span.end..until.max(self.span.end);
+        self.progress = Progress { phase: name, fraction: self.span.start };
+        self.checkpoint().await;
+    }
+
+    /// A checkpoint at which `done` out of `total` of the phase is over.
+    pub async fn advance(&mut self, done: usize, total: usize) {
+        let share = done as f32 / total.max(1) as f32;
+        let fraction = self.span.start + (self.span.end - self.span.start) * share;
+        self.progress.fraction = fraction.clamp(self.progress.fraction, self.span.end);
+        self.checkpoint().await;
+    }
+
+    /// Ends the step, so that the host can report, cancel, or serve someone else.
+    pub async fn checkpoint(&self) {
+        self.mailbox.set(Some(self.progress));
+        let mut has_yielded = false;
+        poll_fn(|_| {
+            if std::mem::replace(&mut has_yielded, true) { Poll::Ready(()) } else { Poll::Pending }
+        })
+        .await;
+    }
+
+    /// Counts one item of `bytes` bytes in `work`, and ends the step once that makes a slice.
+    pub async fn tally(&self, work: &mut usize, bytes: usize) {
+        *work += 1 + bytes / 128;
+        if *work >= SLICE {
+            *work = 0;
+            self.checkpoint().await;
+        }
+    }
+
+    /// As `vec![value; count]`, but over several steps: the first touch of each page is slow.
+    pub async fn filled<T: Copy>(&self, value: T, count: usize) -> Vec<T> {
+        let mut values = Vec::with_capacity(count);
+        for slice in slices(count, (2 << 20) / size_of::<T>()) {
+            values.resize(slice.end, value);
+            self.checkpoint().await;
+        }
+        values
+    }
+}

@@ -1,0 +1,30 @@
+//! ristretto255: secrets, and points to and from the wire.
+
+use crate::suite::Rng;
+use crate::{Error, Result};
+use curve25519_dalek::Scalar;
+use curve25519_dalek::ristretto::{CompressedRistretto, RistrettoPoint};
+use curve25519_dalek::traits::IsIdentity;
+use zeroize::Zeroizing;
+
+pub type Encoding = [u8; 32];
+
+pub fn random_scalar(rng: &mut Rng) -> Zeroizing<Scalar> {
+    Zeroizing::new(Scalar::from_bytes_mod_order_wide(&Zeroizing::new(rng.random())))
+}
+
+/// A uniform point whose logarithm nobody knows.
+pub fn random_point(rng: &mut Rng) -> RistrettoPoint {
+    RistrettoPoint::from_uniform_bytes(&rng.random())
+}
+
+/// Reads a point from the peer. The identity is refused: every key maps it to itself.
+pub fn decode(encoding: &Encoding) -> Result<RistrettoPoint> {
+    let point = CompressedRistretto(*encoding).decompress();
+    point.filter(|point| !point.is_identity()).ok_or_else(|| Error::misbehaved("an invalid point"))
+}
+
+/// Encodes 2P for each P, with one inversion for the whole batch. Halve the scalar to undo it.
+pub fn encode_doubles(points: &[RistrettoPoint]) -> Vec<Encoding> {
+    RistrettoPoint::double_and_compress_batch(points).into_iter().map(|point| point.0).collect()
+}

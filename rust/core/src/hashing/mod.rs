@@ -1,0 +1,78 @@
+//! Hashing to bins. The receiver puts each item in one of its three bins, and the sender visits
+//! all three, so an item that both hold meets itself exactly once.
+
+pub mod cuckoo;
+pub mod simple;
+#[cfg(test)]
+mod tests;
+
+use hushset_kernels::Block;
+
+/// How many bins an item may go in.
+pub const WAYS: usize = 3;
+
+/// ⌈1.27n⌉ + 128. With three distinct positions and no stash, a placement fails to exist with
+/// probability below 2^−41 for every n up to 2^24. The usual plain 1.27n falls short for small n.
+pub fn bin_count(items: usize) -> usize {
+    (127 * items as u64).div_ceil(100) as usize + 128
+}
+
+/// An item and which of its three positions is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Placement(u32);
+
+impl Placement {
+    pub const NONE: Self = Self(u32::MAX);
+
+    pub fn new(item: usize, way: usize) -> Self {
+        Self((item << 2 | way) as u32)
+    }
+
+    pub fn item(self) -> usize {
+        (self.0 >> 2) as usize
+    }
+
+    pub fn way(self) -> usize {
+        (self.0 & 3) as usize
+    }
+}
+
+/// The three hash functions.
+pub struct Positions {
+    seed: [Block; 2],
+    bins: u64,
+}
+
+impl Positions {
+    pub fn new(seed: [Block; 2], bins: usize) -> Self {
+        Self { seed, bins: bins as u64 }
+    }
+
+    pub fn bins(&self) -> usize {
+        self.bins as usize
+    }
+
+    /// Three distinct bins.
+    ///
+    /// Digests are already uniform and independent, and the seed only picks a bijection of them,
+    /// so the failure bound holds with no second hash. Each position takes its own 42 bits.
+    #[inline]
+    pub fn of(&self, digest: Block) -> [u32; WAYS] {
+        let product = (digest ^ self.seed[0]).wrapping_mul(self.seed[1] | 1);
+        let mixed = product ^ product >> 64;
+        let first = scale(mixed as u64, self.bins);
+        let mut second = scale((mixed >> 43) as u64, self.bins - 1);
+        let mut third = scale((mixed >> 86) as u64, self.bins - 2);
+        second += u32::from(second >= first);
+        third += u32::from(third >= first.min(second));
+        third += u32::from(third >= first.max(second));
+        [first, second, third]
+    }
+}
+
+/// ⌊x · range / 2^42⌋ for the low 42 bits x, in two parts so that it fits in 64 bits.
+#[inline]
+fn scale(bits: u64, range: u64) -> u32 {
+    let (high, low) = (bits >> 10 & 0xffff_ffff, bits & 0x3ff);
+    ((high * range + ((low * range) >> 10)) >> 32) as u32
+}

@@ -1,0 +1,201 @@
+//! A party's input as a set: each item hashed once under the run's salt, with repeats removed.
+
+mod packed;
+mod values;
+
+pub use packed::{Column, Entry, Packed};
+pub use values::Values;
+
+use crate::bits::Bits;
+use crate::context::{Context, SLICE, slices};
+use crate::limits::MAX_ITEMS;
+use crate::{Code, Result};
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry as Slot;
+use hushset_kernels::Block;
+
+/// The member at an input position whose item was empty.
+const SKIPPED: u32 = u32::MAX;
+
+/// What became of each input position, one byte each in a report.
+#[derive(Clone, Copy)]
+enum Mark {
+    Unmatched,
+    FirstSpelling,
+    Repeat,
+}
+
+/// The distinct items are the members, numbered in order of first appearance.
+pub struct Items {
+    /// One for each member, then one for each dummy.
+    pub digests: Vec<Block>,
+    /// How many members there are, not counting dummies.
+    pub distinct: usize,
+    pub skipped: usize,
+    member_at: Vec<u32>,
+}
+
+impl Items {
+    pub async fn hash(run: &mut Context, input: Column) -> Result<Self> {
+        let hasher = run.primitives.hasher("item");
+        let (count, capacity) = (input.count(), input.count().min(MAX_ITEMS + SLICE));
+        let (digests, member_at) = (Vec::with_capacity(capacity), Vec::with_capacity(count));
+        let mut items = Self { digests, distinct: 0, skipped: 0, member_at };
+        let mut members = HashTable::with_capacity(capacity);
+        let mut hashed = Vec::new();
+        for batch in input.into_batches() {
+            let (mut bytes, mut lengths) = (&batch.bytes[..], &batch.lengths[..]);
+            while !lengths.is_empty() {
+                let (taken, taken_bytes) = one_step_of(lengths);
+                hashed.resize(taken, 0);
+                hasher.hash_packed(&bytes[..taken_bytes], &lengths[..taken], &mut hashed);
+                items.add(&hashed, lengths, &mut members);
+                if items.digests.len() > MAX_ITEMS {
+                    return Err(too_many());
+                }
+                (bytes, lengths) = (&bytes[taken_bytes..], &lengths[taken..]);
+                run.advance(items.member_at.len(), count).await;
+            }
+        }
+        items.distinct = items.digests.len();
+        Ok(items)
+    }
+
+    fn add(&mut self, hashed: &[Block], lengths: &[u32], members: &mut HashTable<u32>) {
+        for (&digest, &length) in hashed.iter().zip(lengths) {
+            if length == 0 {
+                self.skipped += 1;
+                self.member_at.push(SKIPPED);
+                continue;
+            }
+            let known = |member: &u32| self.digests[*member as usize];
+            let member =
+                match members.entry(digest as u64, |m| known(m) == digest, |m| known(m) as u64) {
+                    Slot::Occupied(slot) => *slot.get(),
+                    Slot::Vacant(slot) => {
+                        self.digests.push(digest);
+                        *slot.insert(self.digests.len() as u32 - 1).get()
+                    }
+                };
+            self.member_at.push(member);
+        }
+    }
+
+    pub fn duplicates(&self) -> usize {
+        self.member_at.len() - self.skipped - self.distinct
+    }
+
+    /// Adds dummies up to `size`. Each is a fresh random digest, which is the hash of no item that
+    /// anyone knows, and takes the same work as a member.
+    pub async fn pad(&mut self, run: &mut Context, size: usize) -> Result<()> {
+        let Some(missing) = size.checked_sub(self.distinct) else {
+            return Err(Code::InvalidInput.error(format!(
+                "padTo is {size}, but the input has {} distinct items. Raise padTo.",
+                self.distinct
+            )));
+        };
+        if size > MAX_ITEMS {
+            return Err(too_many());
+        }
+        self.digests.reserve_exact(missing);
+        for slice in slices(missing, SLICE) {
+            self.digests.extend(slice.map(|_| run.rng.random::<Block>()));
+            run.checkpoint().await;
+        }
+        Ok(())
+    }
+
+    /// Puts the digests in a secret, uniform order, and gives the member now in each place.
+    ///
+    /// Ordering by digest would not do: the peer knows the salt, so a match's rank would tell it
+    /// about the other items.
+    pub async fn shuffle(&mut self, run: &mut Context) -> Vec<u32> {
+        let mut order = Vec::with_capacity(self.digests.len());
+        let mut targets = Vec::new();
+        for slice in slices(self.digests.len(), SLICE) {
+            // Drawing first leaves a loop of independent swaps, whose cache misses overlap.
+            targets.clear();
+            targets.extend(slice.clone().map(|place| run.rng.below(place as u32 + 1)));
+            order.extend(slice.start as u32..slice.end as u32);
+            for (place, &target) in slice.zip(&targets) {
+                self.digests.swap(place, target as usize);
+                order.swap(place, target as usize);
+            }
+            run.checkpoint().await;
+        }
+        order
+    }
+
+    /// One byte for each input position: 0 for no match, 1 for a match's first spelling, 2 for
+    /// its repeats.
+    pub async fn marks(&self, run: &Context, is_matched: &Bits) -> Vec<u8> {
+        let mut marks = Vec::with_capacity(self.member_at.len());
+        let mut next_new = 0;
+        for members in self.member_at.chunks(8 * SLICE) {
+            marks.extend(members.iter().map(|&member| {
+                let mark = if member == next_new { Mark::FirstSpelling } else { Mark::Repeat };
+                next_new += u32::from(member == next_new);
+                let is_match = member != SKIPPED && is_matched.get(member as usize);
+                (if is_match { mark } else { Mark::Unmatched }) as u8
+            }));
+            run.checkpoint().await;
+        }
+        marks
+    }
+}
+
+/// How many of the leading items to hash in one step, and their bytes.
+fn one_step_of(lengths: &[u32]) -> (usize, usize) {
+    let (mut count, mut bytes) = (0, 0);
+    while count < lengths.len().min(SLICE) && bytes < 1 << 19 {
+        bytes += lengths[count] as usize;
+        count += 1;
+    }
+    (count, bytes)
+}
+
+fn too_many() -> crate::Error {
+    Code::LimitExceeded.error(format!(
+        "This engine takes at most {MAX_ITEMS} distinct items, padding included. Split the input."
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::run_alone;
+    use std::collections::{HashMap, HashSet};
+
+    /// Every seed has the same salt here, so only secret randomness can make two runs differ.
+    async fn three_items(run: &mut Context) -> Items {
+        let (mut packed, mut column) = (Packed::default(), Column::default());
+        [b"a", b"b", b"c"].iter().for_each(|item| packed.push(*item, true));
+        column.append(packed, "item").unwrap();
+        Items::hash(run, column).await.unwrap()
+    }
+
+    #[test]
+    fn every_order_is_equally_likely_whatever_the_digests() {
+        let mut counts = HashMap::<_, u32>::new();
+        for seed in 0..6000 {
+            let order = run_alone(seed, async |run| three_items(run).await.shuffle(run).await);
+            *counts.entry(order).or_default() += 1;
+        }
+        assert!(
+            counts.len() == 6 && counts.values().all(|count| count.abs_diff(1000) < 100),
+            "{counts:?}"
+        );
+    }
+
+    #[test]
+    fn dummies_are_fresh_and_distinct() {
+        let padded = [1, 2].map(|seed| {
+            run_alone(seed, async |run| {
+                let mut items = three_items(run).await;
+                items.pad(run, 1003).await.unwrap();
+                items.digests
+            })
+        });
+        assert_eq!(padded.concat().into_iter().collect::<HashSet<_>>().len(), 3 + 2 * 1000);
+    }
+}

@@ -1,0 +1,30 @@
+//! Every limit on sizes. Going past one is [`Code::LimitExceeded`](crate::Code).
+
+const IS_32_BIT: bool = usize::BITS == 32;
+
+/// The largest size that either party may announce. The parameters are proven up to here.
+pub const MAX_ANNOUNCED: usize = 1 << 24;
+
+/// The most distinct items, padding included, that this build holds for its own party.
+pub const MAX_ITEMS: usize = if IS_32_BIT { 1 << 22 } else { MAX_ANNOUNCED };
+
+/// The most input positions, counting repeats and skipped items.
+pub const MAX_POSITIONS: usize = 4 * MAX_ITEMS;
+
+/// The most bytes of items and values in one input.
+pub const MAX_INPUT_BYTES: u64 = if IS_32_BIT { 1 << 30 } else { 1 << 33 };
+
+/// The longest item or value, in bytes.
+pub const MAX_LENGTH: usize = 1 << 20;
+
+/// The most bytes that a party's values come to, once all are padded to one length.
+pub const MAX_PADDED_BYTES: u64 = 1 << 30;
+
+/// The longest token, in bytes.
+pub const MAX_TOKEN: usize = 16 << 10;
+
+/// The longest payload of one frame, and so the smallest window.
+pub const MAX_FRAME: usize = (256 << 10) - 12;
+
+/// How many unread bytes a peer may send ahead.
+pub const WINDOW: usize = 4 << 20;

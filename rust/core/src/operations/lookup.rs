@@ -1,0 +1,158 @@
+//! Keyword search from an OPRF (the `string-select OT` of KKRT's introduction).
+//!
+//! Each output is stretched into a tag and a pad, and the sender's value goes under the pad. The
+//! receiver learns which of its items the sender holds, and their values. The sender learns nothing.
+
+use super::tags::{self, TagIndex};
+use super::{Matches, Sizes};
+use crate::bits::xor_into;
+use crate::context::{Context, SLICE, slices};
+use crate::items::{Entry, Packed, Values};
+use crate::oprf::binned;
+use crate::security::tag_bytes;
+use crate::{Error, Result};
+use hushset_kernels::blake3::Hasher;
+use hushset_kernels::{Block, Line};
+
+/// Makes the records: a tag, then the pad for a value.
+struct Records {
+    hasher: Hasher,
+    tag_length: usize,
+    width: usize,
+    seeds: Vec<Line>,
+    stretched: Vec<Line>,
+}
+
+impl Records {
+    fn new(run: &mut Context, sizes: Sizes, value_length: usize) -> Self {
+        let (hasher, tag_length) =
+            (run.primitives.hasher("lookup record"), tag_bytes(sizes.own, sizes.peer));
+        let width = tag_length + Entry::padded_width(value_length);
+        Self { hasher, tag_length, width, seeds: Vec::new(), stretched: Vec::new() }
+    }
+
+    /// The first `width` bytes of the record for each (output, digest). The digest ties a guess at
+    /// an output to one item, so that guessing gains nothing from the number of records.
+    fn stretch(
+        &mut self,
+        seeds: impl Iterator<Item = [Block; 2]>,
+        width: usize,
+    ) -> impl Iterator<Item = &mut [u8]> {
+        self.seeds.clear();
+        self.seeds.extend(
+            seeds.map(|[output, digest]| bytemuck::cast::<_, Line>([output, digest, 0, 0])),
+        );
+        let lines_each = width.div_ceil(64);
+        self.stretched.resize(self.seeds.len() * lines_each, [0; 64]);
+        self.hasher.stretch(&self.seeds, lines_each, &mut self.stretched);
+        self.stretched
+            .chunks_mut(lines_each)
+            .map(move |lines| &mut lines.as_flattened_mut()[..width])
+    }
+}
+
+/// The values that arrived, in the sender's order.
+struct Found {
+    bytes: Vec<u8>,
+    /// For each of our members that matched, where its value lies and whether it is text.
+    spans: Vec<(u32, u32, bool)>,
+}
+
+impl Found {
+    fn add(&mut self, member: usize, value: Entry) {
+        let start = self.bytes.len() as u32;
+        self.bytes.extend_from_slice(value.bytes);
+        self.spans[member] = (start, self.bytes.len() as u32, value.is_text);
+    }
+
+    async fn in_input_order(self, run: &Context, matches: &Matches) -> Packed {
+        let mut values =
+            Packed { bytes: Vec::with_capacity(self.bytes.len()), ..Packed::default() };
+        let mut work = 0;
+        for (member, &(start, end, is_text)) in self.spans.iter().enumerate() {
+            if matches.own.get(member) {
+                values.push(&self.bytes[start as usize..end as usize], is_text);
+            }
+            run.tally(&mut work, (end - start) as usize).await;
+        }
+        values
+    }
+}
+
+pub async fn receive(
+    run: &mut Context,
+    digests: &[Block],
+    sizes: Sizes,
+) -> Result<(Matches, Packed)> {
+    let learned = binned::receive(run, digests, sizes.peer).await?;
+
+    run.phase("match", 0.99).await;
+    let mut records = Records::new(run, sizes, sizes.peer_length);
+    let (tag_length, width) = (records.tag_length, records.width);
+    let seed = |index: usize| [learned.outputs[index], digests[learned.placements[index].item()]];
+    let mut own_tags = Vec::with_capacity(sizes.own);
+    for slice in slices(sizes.own, SLICE / 4) {
+        own_tags
+            .extend(records.stretch(slice.map(seed), 16).map(|record| tags::read_block(record)));
+        run.checkpoint().await;
+    }
+    let index = TagIndex::build(run, &own_tags, &learned.placements, tag_length).await;
+
+    let mut matches = Matches::none(sizes);
+    let mut found = Found { bytes: Vec::new(), spans: run.filled((0, 0, false), sizes.own).await };
+    for places in tags::messages(sizes.peer, learned.ways * width) {
+        let message = run.channel.receive(places.len() * learned.ways * width).await?;
+        let hits: Vec<(usize, usize)> = (0..places.len() * learned.ways)
+            .filter_map(|record| {
+                Some((record, index.find(&message[record * width..], record % learned.ways)?))
+            })
+            .collect();
+        for (padded, &(record, own)) in
+            records.stretch(hits.iter().map(|hit| seed(hit.1)), width).zip(&hits)
+        {
+            let (member, place) =
+                (learned.placements[own].item(), places.start + record / learned.ways);
+            if matches.own.get(member) || matches.peer.get(place) {
+                return Err(Error::misbehaved("two values for one item"));
+            }
+            xor_into(padded, &message[record * width..]);
+            found.add(member, Entry::from_padded(&padded[tag_length..])?);
+            matches.add(member, place);
+        }
+        run.advance(places.end, sizes.peer).await;
+    }
+    let values = found.in_input_order(run, &matches).await;
+    Ok((matches, values))
+}
+
+/// `order` gives the member in each place of `shuffled`.
+pub async fn send(
+    run: &mut Context,
+    shuffled: &[Block],
+    order: &[u32],
+    values: &Values,
+    sizes: Sizes,
+) -> Result<()> {
+    let evaluated = binned::send(run, shuffled, sizes.peer).await?;
+
+    run.phase("match", 0.99).await;
+    let mut records = Records::new(run, sizes, sizes.own_length);
+    let (tag_length, width, ways) = (records.tag_length, records.width, evaluated.ways);
+    let mut message = Vec::new();
+    for places in tags::messages(sizes.own, ways * width) {
+        let indices = ways * places.start..ways * places.end;
+        let seeds = indices.map(|index| [evaluated.outputs[index], shuffled[index / ways]]);
+        message.clear();
+        records.stretch(seeds, width).for_each(|record| message.extend_from_slice(record));
+        for (&member, records) in order[places.clone()].iter().zip(message.chunks_mut(ways * width))
+        {
+            let value = values.of(member as usize);
+            records
+                .chunks_mut(width)
+                .for_each(|record| value.xor_padded_into(&mut record[tag_length..]));
+        }
+        run.channel.send(&message).await;
+        run.advance(places.end, sizes.own).await;
+    }
+    Ok(())
+}

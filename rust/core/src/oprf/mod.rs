@@ -1,0 +1,29 @@
+//! Oblivious pseudorandom functions over sets.
+//!
+//! The receiver learns one output for each of its items. The sender gets a few outputs for each
+//! of its own, one of which equals the receiver's if both hold the item. All others look random
+//! to the receiver, and the sender learns nothing.
+
+pub mod binned;
+mod kkrt;
+#[cfg(test)]
+mod tests;
+
+use crate::hashing::Placement;
+use hushset_kernels::Block;
+use zeroize::Zeroizing;
+
+/// The receiver's outputs, in no particular order.
+pub struct Learned {
+    pub outputs: Zeroizing<Vec<Block>>,
+    /// For each output, its item and which of the sender's outputs for that item it would equal.
+    pub placements: Vec<Placement>,
+    /// How many outputs the sender has for each item.
+    pub ways: usize,
+}
+
+/// The sender's outputs: `ways` for each item, in the order of the items.
+pub struct Evaluated {
+    pub outputs: Zeroizing<Vec<Block>>,
+    pub ways: usize,
+}

@@ -1,0 +1,111 @@
+use super::kkrt::{self, CHUNK, code_width};
+use super::*;
+use crate::bits::bit;
+use crate::context::{Context, slices};
+use crate::hashing::{Positions, WAYS, bin_count};
+use crate::limits::MAX_ANNOUNCED;
+use crate::suite::Suite;
+use crate::testing::{random_list, run_against, run_pair};
+use hushset_kernels::{Line, TILE};
+use std::collections::HashSet;
+
+#[test]
+fn code_widths_equal_column_k_of_kkrt_table_2() {
+    let rows = [(8, 12), (12, 6), (16, 4), (20, 3), (24, 2)];
+    assert_eq!(rows.map(|(log, stash)| code_width((3 + stash) << log)), [424, 432, 440, 448, 448]);
+    assert!(code_width(0) >= 400 && code_width(WAYS * MAX_ANNOUNCED) == 448);
+}
+
+async fn learn(run: &mut Context, mut receiver: kkrt::Receiver, inputs: &[Block]) -> Vec<Block> {
+    let mut outputs = vec![0; inputs.len()];
+    for chunk in slices(inputs.len(), CHUNK) {
+        receiver.evaluate(run, &inputs[chunk.clone()], &mut outputs[chunk]).await;
+    }
+    outputs
+}
+
+#[test]
+fn over_ideal_ots_the_functions_agree_at_the_receivers_input_only() {
+    for (suite, width, bins) in
+        [(Suite::Aes, 448, 2 * CHUNK + 700), (Suite::ChaCha, 408, CHUNK + 1)]
+    {
+        let (pairs, mut secret) =
+            (random_list::<[Block; 2]>(1, width), random_list::<Line>(2, 1)[0]);
+        secret[width / 8..].fill(0);
+        let keys: Vec<_> = (0..width).map(|i| pairs[i][usize::from(bit(&secret, i))]).collect();
+        // One input in every bin shows that each bin has a function of its own.
+        let [input, other] = random_list::<[Block; 2]>(3, 1)[0];
+        let receive = async |run: &mut Context| {
+            let receiver = kkrt::Receiver::from_base(run, &pairs, bins);
+            learn(run, receiver, &vec![input; bins]).await
+        };
+        let (learned, evaluated) = run_pair(suite, 1, receive, async |run| {
+            let (mut sender, mut outputs) =
+                (kkrt::Sender::from_base(run, secret.into(), &keys, bins), Vec::new());
+            for chunk in slices(bins, CHUNK) {
+                sender.next_chunk(run, chunk.len()).await.unwrap();
+                for bin in chunk {
+                    let mut both = [0; 2];
+                    sender.evaluate([bin; 2].into_iter(), &[input, other], &mut both);
+                    outputs.push(both);
+                }
+            }
+            outputs
+        });
+        assert!(evaluated.iter().map(|both| both[0]).eq(learned));
+        assert_eq!(evaluated.as_flattened().iter().collect::<HashSet<_>>().len(), 2 * bins);
+    }
+}
+
+#[test]
+fn corrections_look_uniform_even_when_all_inputs_are_equal() {
+    for suite in Suite::ALL {
+        let read = async |run: &mut Context| run.channel.receive(2 * 448 * 64).await.unwrap();
+        let message = run_against(suite, 1, read, async |run| {
+            let receiver = kkrt::Receiver::from_base(run, &random_list(1, 448), 2 * TILE);
+            learn(run, receiver, &[0; 2 * TILE]).await;
+        });
+        assert_eq!(message.chunks(8).collect::<HashSet<_>>().len(), message.len() / 8);
+        let ones: u32 = message.iter().map(|byte| byte.count_ones()).sum();
+        assert!(ones.abs_diff(4 * message.len() as u32) < 1500);
+    }
+}
+
+#[test]
+fn outputs_coincide_exactly_on_shared_items() {
+    for suite in Suite::ALL {
+        let digests = random_list::<Block>(1, 9000);
+        let (ours, theirs) = (&digests[..6000], &digests[4000..]);
+        let receive =
+            async |run: &mut Context| binned::receive(run, ours, theirs.len()).await.unwrap();
+        let (learned, evaluated) =
+            run_pair(suite, 1, receive, async |run| binned::send(run, theirs, ours.len()).await);
+        let outputs = evaluated.unwrap().outputs;
+        let distinct: HashSet<_> = outputs.iter().collect();
+        assert_eq!((distinct.len(), learned.outputs.len()), (WAYS * theirs.len(), ours.len()));
+        for (output, placement) in learned.outputs.iter().zip(&learned.placements) {
+            match placement.item().checked_sub(4000) {
+                Some(item) => assert_eq!(outputs[WAYS * item + placement.way()], *output),
+                None => assert!(!distinct.contains(output)),
+            }
+        }
+    }
+}
+
+#[test]
+fn the_input_includes_the_hash_index() {
+    let (digest, bins, seed) = (random_list::<Block>(1, 1)[0], bin_count(1), [3, 5]);
+    let with_bare_digest = async |run: &mut Context| {
+        run.channel.send(bytemuck::bytes_of(&seed)).await;
+        let receiver = kkrt::Receiver::setup(run, code_width(WAYS), bins).await.unwrap();
+        learn(run, receiver, &vec![digest; bins]).await
+    };
+    let (learned, evaluated) = run_pair(Suite::Aes, 1, with_bare_digest, async |run| {
+        binned::send(run, &[digest], 1).await
+    });
+    let (outputs, positions) = (evaluated.unwrap().outputs, Positions::new(seed, bins).of(digest));
+    assert_eq!(
+        [0, 1, 2].map(|way| learned[positions[way] as usize] == outputs[way]),
+        [true, false, false]
+    );
+}

@@ -1,0 +1,256 @@
+//! The step driver.
+
+mod handshake;
+mod request;
+mod script;
+mod step;
+
+pub use step::Step;
+
+use crate::channel::{Channel, Kind, Link};
+use crate::context::Mailbox;
+use crate::items::{Column, Packed};
+use crate::limits::{MAX_TOKEN, WINDOW};
+use crate::suite::Rng;
+use crate::{Code, Error, Fields, Result};
+use request::Request;
+use script::Draft;
+use std::cell::RefCell;
+use std::pin::Pin;
+use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
+
+enum State {
+    Idle { has_proposed: bool },
+    Loading(Box<Draft>),
+    Running(Pin<Box<dyn Future<Output = Result<Fields>>>>),
+    Finished(Fields),
+    Failed(Error),
+}
+
+/// One party's side of a connection. It runs operations one after another.
+///
+/// A host calls [`open`](Self::open) once. For each operation it calls [`prepare`](Self::prepare),
+/// adds the input, and calls [`start`](Self::start). It passes the peer's bytes to
+/// [`feed`](Self::feed), and after any call it repeats [`step`](Self::step) until that needs input.
+/// Every error comes out of `step`, and ends the run.
+pub struct Run {
+    link: Rc<RefCell<Link>>,
+    mailbox: Mailbox,
+    state: State,
+    #[cfg(feature = "seeded")]
+    seeds: Option<Rng>,
+}
+
+impl Default for Run {
+    fn default() -> Self {
+        Self::with_window(WINDOW)
+    }
+}
+
+impl Run {
+    /// A run that lets the peer send `window` unread bytes, or one frame if that is more.
+    pub fn with_window(window: usize) -> Self {
+        Self {
+            link: Rc::new(RefCell::new(Link::new(window))),
+            mailbox: Mailbox::default(),
+            state: State::Idle { has_proposed: false },
+            #[cfg(feature = "seeded")]
+            seeds: None,
+        }
+    }
+
+    /// Makes every later operation reproducible, and so not private.
+    #[cfg(feature = "seeded")]
+    pub fn seed(&mut self, seed: u64) {
+        self.seeds = Some(Rng::from_seed(seed));
+    }
+
+    /// Sends the opening frame. The peer paces its keep-alives by `timeout_ms`. A server that
+    /// checks tokens calls this only after it has accepted the one in [`Step::Opened`].
+    pub fn open(&mut self, timeout_ms: u32, token: Option<&str>) {
+        let greeting = Fields::default().with("timeoutMs", timeout_ms);
+        match token {
+            _ if matches!(self.state, State::Failed(_)) => {}
+            None => self.link.borrow_mut().open(&greeting),
+            Some(token) if token.len() <= MAX_TOKEN => {
+                self.link.borrow_mut().open(&greeting.with("token", token))
+            }
+            Some(_) => self
+                .fail(Code::LimitExceeded.error(format!("A token is at most {MAX_TOKEN} bytes."))),
+        }
+    }
+
+    /// Takes bytes from the peer, cut anywhere.
+    pub fn feed(&mut self, bytes: &[u8]) {
+        if !matches!(self.state, State::Failed(_)) {
+            self.link.borrow_mut().feed(bytes);
+        }
+    }
+
+    /// Notes that the peer will send no more.
+    pub fn feed_end(&mut self) {
+        self.link.borrow_mut().end_input();
+    }
+
+    /// Begins an operation. `request` is encoded [`Fields`]: `operation`, `role`, and the options.
+    pub fn prepare(&mut self, request: &[u8]) {
+        let parsed = match (&self.state, Fields::decode(request)) {
+            (State::Idle { .. }, Some(fields)) => Request::parse(&fields),
+            _ => Err(out_of_turn()),
+        };
+        match parsed {
+            Ok(request) => {
+                let (items, values) = (Column::default(), Column::default());
+                self.state = State::Loading(Box::new(Draft { request, items, values }));
+            }
+            Err(error) => self.fail(error),
+        }
+    }
+
+    /// Appends to the prepared operation's items.
+    pub fn add_items(&mut self, items: Packed) {
+        self.load(|draft| draft.items.append(items, "item"));
+    }
+
+    /// Appends to its values, which pair with the items by position.
+    pub fn add_values(&mut self, values: Packed) {
+        self.load(|draft| draft.values.append_indexed(values, "value"));
+    }
+
+    fn load(&mut self, add: impl FnOnce(&mut Draft) -> Result<()>) {
+        let outcome = match &mut self.state {
+            State::Loading(draft) => add(draft),
+            _ => Err(out_of_turn()),
+        };
+        outcome.unwrap_or_else(|error| self.fail(error));
+    }
+
+    /// Ends the input. Only now does the peer hear of the operation.
+    pub fn start(&mut self) {
+        match (std::mem::replace(&mut self.state, State::Idle { has_proposed: false }), self.rng())
+        {
+            (State::Loading(draft), Ok(rng)) => {
+                let channel = Channel::new(self.link.clone());
+                self.state = State::Running(Box::pin(script::perform(
+                    *draft,
+                    channel,
+                    rng,
+                    self.mailbox.clone(),
+                )));
+            }
+            (state, rng) => {
+                self.state = state;
+                self.fail(rng.err().unwrap_or_else(out_of_turn));
+            }
+        }
+    }
+
+    fn rng(&mut self) -> Result<Rng> {
+        #[cfg(feature = "seeded")]
+        if let Some(seeds) = &mut self.seeds {
+            return Ok(Rng::from_seed(seeds.random()));
+        }
+        Rng::from_os()
+    }
+
+    /// Sends a sign of life if we are reading input, or have computed or received anything since
+    /// the last call. Two parties that only wait for each other must time out.
+    pub fn keep_alive(&mut self) {
+        let mut link = self.link.borrow_mut();
+        let has_moved = std::mem::take(&mut link.has_moved);
+        if matches!((&self.state, has_moved), (State::Loading(_), _) | (State::Running(_), true)) {
+            link.write(Kind::Alive, &[]);
+        }
+    }
+
+    /// Ends the run and tells the peer why.
+    pub fn abort(&mut self, code: Code) {
+        self.fail(code.error("The host stopped the run."));
+    }
+
+    /// The first error stands. Dropping the operation wipes its keys.
+    fn fail(&mut self, error: Error) {
+        if matches!(self.state, State::Failed(_)) {
+            return;
+        }
+        if !error.is_remote && error.code != Code::Disconnected {
+            self.link.borrow_mut().write(Kind::Abort, &[error.code as u8]);
+        }
+        self.state = State::Failed(error);
+    }
+
+    /// Does a few milliseconds of work at most.
+    pub fn step(&mut self) -> Step {
+        if let Some(step) = self.take_ready() {
+            return step;
+        }
+        match self.advance() {
+            Ok(step) => step.unwrap_or(Step::NeedInput),
+            Err(error) => {
+                self.fail(error);
+                self.step()
+            }
+        }
+    }
+
+    /// What is waiting for the host. Output goes first, so that an ending reaches the peer.
+    fn take_ready(&mut self) -> Option<Step> {
+        let mut link = self.link.borrow_mut();
+        if link.queued() > 0 {
+            return Some(Step::Send(link.take_output()));
+        }
+        match &mut self.state {
+            State::Failed(error) => Some(Step::Failed(error.clone())),
+            State::Finished(report) => {
+                let report = std::mem::take(report);
+                self.state = State::Idle { has_proposed: false };
+                Some(Step::Done(report))
+            }
+            _ => link.greeting.take().map(Step::Opened).or_else(|| {
+                let progress = self.mailbox.take()?;
+                link.has_moved = true;
+                Some(Step::Progress(progress))
+            }),
+        }
+    }
+
+    fn advance(&mut self) -> Result<Option<Step>> {
+        let ending = self.link.borrow().ending.clone();
+        let State::Running(operation) = &mut self.state else {
+            return ending.map_or_else(|| self.take_proposal(), Err);
+        };
+        // A peer that has gone stops our work at once, with two exceptions. If it had finished, we
+        // can too. If it saw a mismatch, its hello lets us name the field.
+        if let Some(error) = ending.as_ref()
+            && error.code != Code::Mismatch
+            && !self.link.borrow().holds_end()
+        {
+            return Err(error.clone());
+        }
+        if let Poll::Ready(report) =
+            operation.as_mut().poll(&mut Context::from_waker(Waker::noop()))
+        {
+            self.state = State::Finished(report?);
+        }
+        match (self.take_ready(), ending) {
+            (None, Some(error)) => Err(error),
+            (step, _) => Ok(step),
+        }
+    }
+
+    fn take_proposal(&mut self) -> Result<Option<Step>> {
+        let link = self.link.borrow();
+        match (&mut self.state, link.peek()) {
+            (State::Idle { has_proposed: has_proposed @ false }, Some(hello)) => {
+                *has_proposed = true;
+                Ok(Some(Step::Proposal(handshake::proposed_operation(&hello.payload)?)))
+            }
+            _ => Ok(None),
+        }
+    }
+}
+
+fn out_of_turn() -> Error {
+    Code::Internal.error("The host made a call that is malformed or out of turn.")
+}

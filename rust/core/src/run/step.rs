@@ -1,0 +1,45 @@
+//! What one step gives its host.
+
+use crate::{Error, Fields, Progress};
+
+/// The outcome of [`Run::step`](crate::Run::step). Step again after any but `NeedInput` and `Failed`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    /// Nothing more can happen until the peer sends or the host calls.
+    NeedInput,
+    /// Write these whole frames to the peer.
+    Send(Vec<u8>),
+    /// Some work was done.
+    Progress(Progress),
+    /// The peer's opening frame, with its `timeoutMs` and perhaps a `token`.
+    Opened(Fields),
+    /// The peer has started this operation, and we have not.
+    Proposal(String),
+    /// The operation's report. The run is ready for another.
+    Done(Fields),
+    /// The run is over, and the peer has been told.
+    Failed(Error),
+}
+
+impl Step {
+    /// The step as bindings pass it on: a number for the variant, in the order above, and the
+    /// bytes to send or else encoded [`Fields`].
+    pub fn encode(self) -> (u8, Vec<u8>) {
+        let fields = Fields::default();
+        let (number, fields) = match self {
+            Self::NeedInput => (0, fields),
+            Self::Send(bytes) => return (1, bytes),
+            Self::Progress(Progress { phase, fraction }) => {
+                (2, fields.with("phase", phase).with("millionths", (fraction * 1e6) as u32))
+            }
+            Self::Opened(greeting) => (3, greeting),
+            Self::Proposal(operation) => (4, fields.with("operation", operation)),
+            Self::Done(report) => (5, report),
+            Self::Failed(Error { code, message, is_remote }) => (
+                6,
+                fields.with("code", code.name()).with("message", message).with("remote", is_remote),
+            ),
+        };
+        (number, fields.encode())
+    }
+}

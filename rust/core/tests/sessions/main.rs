@@ -1,0 +1,7 @@
+//! Two whole runs, stepped against each other on one thread.
+
+mod correctness;
+mod faults;
+mod handshake;
+mod harness;
+mod privacy;

@@ -1,0 +1,65 @@
+//! Picks the instruction set that a kernel runs on.
+
+use crate::lanes::{self, Lanes};
+
+/// A computation that can run on any width of vector.
+pub(crate) trait Kernel {
+    /// Must be `#[inline(always)]`, and so must all that it calls with vectors: code takes the
+    /// backend's instructions only by being inlined into the backend's entry point.
+    fn run<V: Lanes>(self);
+}
+
+/// An instruction set that this CPU is known to have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Backend(Instructions);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Instructions {
+    #[cfg(not(target_feature = "simd128"))]
+    Portable,
+    #[cfg(target_feature = "simd128")]
+    Simd128,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+}
+
+impl Backend {
+    /// Every backend that can run here, slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        [
+            #[cfg(not(target_feature = "simd128"))]
+            Some(Instructions::Portable),
+            #[cfg(target_feature = "simd128")]
+            Some(Instructions::Simd128),
+            #[cfg(target_arch = "x86_64")]
+            is_x86_feature_detected!("avx2").then_some(Instructions::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            is_x86_feature_detected!("avx512f").then_some(Instructions::Avx512),
+        ]
+        .into_iter()
+        .flatten()
+        .map(Self)
+    }
+
+    /// The fastest backend that can run here.
+    pub fn best() -> Self {
+        Self::available().last().expect("one backend needs no detection")
+    }
+
+    pub(crate) fn run(self, kernel: impl Kernel) {
+        match self.0 {
+            #[cfg(not(target_feature = "simd128"))]
+            Instructions::Portable => kernel.run::<lanes::portable::Portable>(),
+            #[cfg(target_feature = "simd128")]
+            Instructions::Simd128 => kernel.run::<lanes::simd128::Simd128>(),
+            // SAFETY: `available` is the only source of this value, and it detected AVX2.
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx2 => unsafe { lanes::avx2::run(kernel) },
+            // SAFETY: `available` is the only source of this value, and it detected AVX-512F.
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx512 => unsafe { lanes::avx512::run(kernel) },
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! A vector of 32-bit lanes, and the moves between one input per line and one input per lane.
+//!
+//! Code that handles vectors uses plain loops. A closure would be compiled without the backend's
+//! instructions, and every vector operation in it would become a call.
+
+#[cfg(target_arch = "x86_64")]
+pub mod avx2;
+#[cfg(target_arch = "x86_64")]
+pub mod avx512;
+#[cfg(not(target_feature = "simd128"))]
+pub mod portable;
+#[cfg(target_feature = "simd128")]
+pub mod simd128;
+
+use crate::{Block, Line};
+
+/// Lanes in the widest vector.
+pub const MAX_LANES: usize = 16;
+
+/// One word for each lane of any vector.
+pub type Words = [u32; MAX_LANES];
+
+pub trait Lanes: Copy {
+    /// 4, 8 or 16.
+    const COUNT: usize;
+    const BYTES: usize = 4 * Self::COUNT;
+
+    fn splat(word: u32) -> Self;
+    /// Reads the first `BYTES` bytes.
+    fn load(bytes: &[u8]) -> Self;
+    /// Writes the first `BYTES` bytes.
+    fn store(self, bytes: &mut [u8]);
+    fn add(self, other: Self) -> Self;
+    fn xor(self, other: Self) -> Self;
+    fn and(self, other: Self) -> Self;
+    fn shift_left(self, bits: u32) -> Self;
+    fn shift_right(self, bits: u32) -> Self;
+    /// Transposes `COUNT` vectors as a square of words.
+    fn transpose(square: &mut [Self]);
+
+    #[inline(always)]
+    fn rotate_right(self, bits: u32) -> Self {
+        self.shift_right(bits).xor(self.shift_left(32 - bits))
+    }
+
+    #[inline(always)]
+    fn from_words(words: &Words) -> Self {
+        Self::load(bytemuck::bytes_of(words))
+    }
+}
+
+/// Puts word `w` of `lines[l]` in lane `l` of vector `w`. Lanes past the last line repeat it.
+#[inline(always)]
+pub fn load_lines<V: Lanes>(lines: &[Line]) -> [V; 16] {
+    let mut words = [V::splat(0); 16];
+    for lane in 0..V::COUNT {
+        let line = &lines[lane.min(lines.len() - 1)];
+        for part in 0..16 / V::COUNT {
+            words[part * V::COUNT + lane] = V::load(&line[part * V::BYTES..]);
+        }
+    }
+    transpose_squares(&mut words);
+    words
+}
+
+/// The inverse of [`load_lines`]. Lanes past the last line are dropped.
+#[inline(always)]
+pub fn store_lines<V: Lanes>(mut words: [V; 16], lines: &mut [Line]) {
+    transpose_squares(&mut words);
+    for lane in 0..V::COUNT {
+        if let Some(line) = lines.get_mut(lane) {
+            for part in 0..16 / V::COUNT {
+                words[part * V::COUNT + lane].store(&mut line[part * V::BYTES..]);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn transpose_squares<V: Lanes>(words: &mut [V; 16]) {
+    for part in 0..16 / V::COUNT {
+        V::transpose(&mut words[part * V::COUNT..][..V::COUNT]);
+    }
+}
+
+/// As [`load_lines`], for blocks.
+#[inline(always)]
+pub fn load_blocks<V: Lanes>(blocks: &[Block]) -> [V; 4] {
+    let mut square = [V::splat(0); MAX_LANES];
+    for lane in 0..V::COUNT {
+        let mut line = [0; 64];
+        line[..16].copy_from_slice(&blocks[lane.min(blocks.len() - 1)].to_le_bytes());
+        square[lane] = V::load(&line);
+    }
+    V::transpose(&mut square[..V::COUNT]);
+    [square[0], square[1], square[2], square[3]]
+}
+
+/// As [`store_lines`], for the first four words.
+#[inline(always)]
+pub fn store_blocks<V: Lanes>(words: &[V], blocks: &mut [Block]) {
+    let mut square = [V::splat(0); MAX_LANES];
+    square[..4].copy_from_slice(&words[..4]);
+    V::transpose(&mut square[..V::COUNT]);
+    for (lane, vector) in square[..V::COUNT].iter().enumerate() {
+        if let Some(block) = blocks.get_mut(lane) {
+            let mut line = [0; 64];
+            vector.store(&mut line);
+            bytemuck::bytes_of_mut(block).copy_from_slice(&line[..16]);
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! The WebAssembly module. It mirrors [`hushset_core::Run`], where each method is documented.
+
+#![allow(missing_docs)]
+
+use hushset_core::{Code, Packed};
+use wasm_bindgen::prelude::wasm_bindgen;
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Run {
+    core: hushset_core::Run,
+    payload: Vec<u8>,
+}
+
+#[wasm_bindgen]
+impl Run {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn open(&mut self, timeout_ms: u32, token: Option<String>) {
+        self.core.open(timeout_ms, token.as_deref());
+    }
+
+    pub fn feed(&mut self, bytes: &[u8]) {
+        self.core.feed(bytes);
+    }
+
+    #[wasm_bindgen(js_name = feedEnd)]
+    pub fn feed_end(&mut self) {
+        self.core.feed_end();
+    }
+
+    pub fn prepare(&mut self, request: &[u8]) {
+        self.core.prepare(request);
+    }
+
+    #[wasm_bindgen(js_name = addItems)]
+    pub fn add_items(&mut self, bytes: Vec<u8>, lengths: Vec<u32>, is_text: Vec<u8>) {
+        self.core.add_items(Packed { bytes, lengths, is_text });
+    }
+
+    #[wasm_bindgen(js_name = addValues)]
+    pub fn add_values(&mut self, bytes: Vec<u8>, lengths: Vec<u32>, is_text: Vec<u8>) {
+        self.core.add_values(Packed { bytes, lengths, is_text });
+    }
+
+    pub fn start(&mut self) {
+        self.core.start();
+    }
+
+    #[wasm_bindgen(js_name = keepAlive)]
+    pub fn keep_alive(&mut self) {
+        self.core.keep_alive();
+    }
+
+    pub fn abort(&mut self, code: &str) {
+        self.core.abort(Code::from_name(code));
+    }
+
+    /// Gives the step's number, and keeps its payload for `take_payload`.
+    pub fn step(&mut self) -> u8 {
+        let (number, payload) = self.core.step().encode();
+        self.payload = payload;
+        number
+    }
+
+    #[wasm_bindgen(js_name = takePayload)]
+    pub fn take_payload(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.payload)
+    }
+}
+
+#[cfg(feature = "seeded")]
+#[wasm_bindgen]
+impl Run {
+    pub fn seed(&mut self, seed: u32) {
+        self.core.seed(seed.into());
+    }
+
+    pub fn trap(&self) {
+        panic!("a test asked for a trap");
+    }
+}
