@@ -2,6 +2,9 @@
 
 #![allow(missing_docs)]
 
+#[cfg(target_arch = "wasm32")]
+mod heap;
+
 use hushset_core::{Code, Packed};
 use wasm_bindgen::prelude::wasm_bindgen;
 

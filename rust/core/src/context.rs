@@ -60,7 +60,7 @@ impl Context {
     pub async fn advance(&mut self, done: usize, total: usize) {
         let share = done as f32 / total.max(1) as f32;
         let fraction = self.span.start + (self.span.end - self.span.start) * share;
-        self.progress.fraction = fraction.clamp(self.progress.fraction, self.span.end);
+        self.progress.fraction = fraction.min(self.span.end).max(self.progress.fraction);
         self.checkpoint().await;
     }
 

@@ -152,6 +152,7 @@ impl Kernel for HashPacked<'_> {
 }
 
 #[cold]
+#[inline(never)]
 fn hash_long(key: &[u32; 8], input: &[u8]) -> Block {
     let hash = ::blake3::keyed_hash(bytemuck::cast_ref(key), input);
     bytemuck::pod_read_unaligned(&hash.as_bytes()[..16])
@@ -183,7 +184,9 @@ fn splat_key<V: Lanes>(key: &[u32; 8]) -> [V; 8] {
     vectors
 }
 
-#[inline(always)]
+/// WebAssembly has no instruction sets to inline into, and one copy is smaller and no slower.
+#[cfg_attr(target_arch = "wasm32", inline(never))]
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 fn compress<V: Lanes>(
     chain: &[V; 8],
     message: &[V; 16],

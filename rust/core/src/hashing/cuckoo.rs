@@ -2,10 +2,12 @@
 
 use super::{Placement, Positions, WAYS};
 use crate::bits::Bits;
-use crate::context::{Context, SLICE};
+use crate::context::{Context, SLICE, slices};
+use crate::suite::Rng;
 use crate::{Code, Result};
 use hushset_kernels::Block;
 use std::collections::VecDeque;
+use std::ops::Range;
 
 /// Each round houses about a fifth of the items still walking, so almost none outlast these.
 const WALK_ROUNDS: usize = 200;
@@ -18,7 +20,7 @@ pub async fn place(
 ) -> Result<Vec<Placement>> {
     let mut choices = Vec::with_capacity(digests.len());
     for digests in digests.chunks(SLICE) {
-        choices.extend(digests.iter().map(|&digest| positions.of(digest)));
+        positions.extend(digests, &mut choices);
         run.checkpoint().await;
     }
     arrange(run, &choices, positions.bins(), WALK_ROUNDS).await
@@ -32,30 +34,13 @@ pub(super) async fn arrange(
 ) -> Result<Vec<Placement>> {
     let mut table = run.filled(Placement::NONE, bins).await;
     let mut homeless = Vec::new();
-    for (slice, choices) in choices.chunks(SLICE).enumerate() {
-        for (item, bins) in (slice * SLICE..).zip(choices) {
-            let is_taken = bins.map(|bin| table[bin as usize] != Placement::NONE);
-            let way = usize::from(is_taken[0]) + usize::from(is_taken[0] & is_taken[1]);
-            let evicted =
-                std::mem::replace(&mut table[bins[way] as usize], Placement::new(item, way));
-            if evicted != Placement::NONE {
-                homeless.push(evicted);
-            }
-        }
+    for items in slices(choices.len(), SLICE) {
+        settle(&mut table, choices, items, &mut homeless);
         run.checkpoint().await;
     }
-    // All the walks advance together, so that their cache misses overlap.
     for _ in 0..walk_rounds {
         for walkers in homeless.chunks_mut(SLICE) {
-            for walker in walkers.iter_mut() {
-                let bins = choices[walker.item()];
-                let ways = [1, 2].map(|turn| (walker.way() + turn) % WAYS);
-                let is_taken = ways.map(|way| table[bins[way] as usize] != Placement::NONE);
-                let coin = run.rng.random::<u8>() & 1 == 1;
-                let way = ways[usize::from(is_taken[0] & (!is_taken[1] | coin))];
-                let arriving = Placement::new(walker.item(), way);
-                *walker = std::mem::replace(&mut table[bins[way] as usize], arriving);
-            }
+            walk(&mut table, choices, walkers, &mut run.rng);
             if walkers.len() > SLICE / 16 {
                 run.checkpoint().await;
             }
@@ -67,6 +52,46 @@ pub(super) async fn arrange(
         run.checkpoint().await;
     }
     Ok(table)
+}
+
+/// Puts each item in its first empty bin, or else evicts whoever is in its last.
+#[inline(never)]
+fn settle(
+    table: &mut [Placement],
+    choices: &[[u32; WAYS]],
+    items: Range<usize>,
+    homeless: &mut Vec<Placement>,
+) {
+    let mut count = homeless.len();
+    homeless.resize(count + items.len(), Placement::NONE);
+    for (item, bins) in items.clone().zip(&choices[items]) {
+        let is_taken = [0, 1].map(|way| table[bins[way] as usize] != Placement::NONE);
+        let way = usize::from(is_taken[0]) + usize::from(is_taken[0] & is_taken[1]);
+        homeless[count] =
+            std::mem::replace(&mut table[bins[way] as usize], Placement::new(item, way));
+        count += usize::from(homeless[count] != Placement::NONE);
+    }
+    homeless.truncate(count);
+}
+
+/// Moves each evicted item to another of its bins, and leaves in its place whoever was there. All
+/// the random walks advance together, so that their cache misses overlap.
+#[inline(never)]
+fn walk(
+    table: &mut [Placement],
+    choices: &[[u32; WAYS]],
+    walkers: &mut [Placement],
+    rng: &mut Rng,
+) {
+    let fetched: Vec<_> = walkers.iter().map(|walker| choices[walker.item()]).collect();
+    for (walker, bins) in walkers.iter_mut().zip(fetched) {
+        let ways = [1, 2].map(|turn| (walker.way() + turn) % WAYS);
+        let is_taken = ways.map(|way| table[bins[way] as usize] != Placement::NONE);
+        let coin = rng.random::<u8>() & 1 == 1;
+        let way = ways[usize::from(is_taken[0] & (!is_taken[1] | coin))];
+        let arriving = Placement::new(walker.item(), way);
+        *walker = std::mem::replace(&mut table[bins[way] as usize], arriving);
+    }
 }
 
 /// Houses one item by a breadth-first search for a chain of moves that ends in an empty bin.

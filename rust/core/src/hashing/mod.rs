@@ -2,6 +2,7 @@
 //! all three, so an item that both hold meets itself exactly once.
 
 pub mod cuckoo;
+pub mod index;
 pub mod simple;
 #[cfg(test)]
 mod tests;
@@ -19,7 +20,7 @@ pub fn bin_count(items: usize) -> usize {
 
 /// An item and which of its three positions is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Placement(u32);
+pub struct Placement(pub u32);
 
 impl Placement {
     pub const NONE: Self = Self(u32::MAX);
@@ -50,6 +51,12 @@ impl Positions {
 
     pub fn bins(&self) -> usize {
         self.bins as usize
+    }
+
+    /// Appends the positions of each digest.
+    #[inline(never)]
+    pub fn extend(&self, digests: &[Block], positions: &mut Vec<[u32; WAYS]>) {
+        positions.extend(digests.iter().map(|&digest| self.of(digest)));
     }
 
     /// Three distinct bins.

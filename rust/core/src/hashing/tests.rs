@@ -112,20 +112,23 @@ fn the_search_alone_succeeds_exactly_when_halls_condition_holds() {
 }
 
 #[test]
-fn groups_hold_every_visit_once() {
-    let (digests, positions) = (random_list(1, 40_000), Positions::new([3, 5], 1000));
-    let groups =
-        run_alone(1, async |run| simple::Groups::sort::<64>(run, &positions, &digests).await);
-    let mut seen = std::collections::HashSet::new();
-    for group in 0..1000usize.div_ceil(64) {
-        for visit in groups.get(group) {
-            assert_eq!(visit.bin as usize / 64, group);
-            assert_eq!(
-                positions.of(digests[visit.placement.item()])[visit.placement.way()],
-                visit.bin
-            );
-            assert!(seen.insert(visit.placement.0));
-        }
+fn groups_hold_every_item_in_its_three_bins_and_give_them_back_in_order() {
+    let (digests, positions) = (random_list(1, 40_000), Positions::new([3, 5], 5000));
+    let mut groups =
+        run_alone(1, async |run| simple::Groups::<512>::deal(run, &positions, &digests).await);
+    for group in 0..5000usize.div_ceil(512) {
+        let (bins, entries) = groups.group(group);
+        entries
+            .iter_mut()
+            .zip(bins)
+            .for_each(|(entry, &bin)| *entry ^= (512 * group as Block + Block::from(bin)) << 8);
     }
-    assert_eq!(seen.len(), WAYS * digests.len());
+    for digest in digests {
+        let (mut entries, bins) = ([0; WAYS], positions.of(digest));
+        groups.collect(&mut entries);
+        assert_eq!(
+            entries,
+            [0, 1, 2].map(|way| digest ^ way as Block ^ Block::from(bins[way]) << 8)
+        );
+    }
 }

@@ -8,10 +8,10 @@ pub use values::Values;
 
 use crate::bits::Bits;
 use crate::context::{Context, SLICE, slices};
+use crate::hashing::index::{BATCH, Index};
 use crate::limits::MAX_ITEMS;
-use crate::{Code, Result};
-use hashbrown::HashTable;
-use hashbrown::hash_table::Entry as Slot;
+use crate::suite::Rng;
+use crate::{Code, Fields, Result};
 use hushset_kernels::Block;
 
 /// The member at an input position whose item was empty.
@@ -41,7 +41,7 @@ impl Items {
         let (count, capacity) = (input.count(), input.count().min(MAX_ITEMS + SLICE));
         let (digests, member_at) = (Vec::with_capacity(capacity), Vec::with_capacity(count));
         let mut items = Self { digests, distinct: 0, skipped: 0, member_at };
-        let mut members = HashTable::with_capacity(capacity);
+        let mut members = Index::new(run, capacity).await;
         let mut hashed = Vec::new();
         for batch in input.into_batches() {
             let (mut bytes, mut lengths) = (&batch.bytes[..], &batch.lengths[..]);
@@ -61,23 +61,24 @@ impl Items {
         Ok(items)
     }
 
-    fn add(&mut self, hashed: &[Block], lengths: &[u32], members: &mut HashTable<u32>) {
-        for (&digest, &length) in hashed.iter().zip(lengths) {
-            if length == 0 {
-                self.skipped += 1;
-                self.member_at.push(SKIPPED);
-                continue;
+    #[inline(never)]
+    fn add(&mut self, hashed: &[Block], lengths: &[u32], members: &mut Index) {
+        for (hashed, lengths) in hashed.chunks(BATCH).zip(lengths.chunks(BATCH)) {
+            members.warm(hashed.iter().map(|&digest| digest as u64));
+            for (&digest, &length) in hashed.iter().zip(lengths) {
+                if length == 0 {
+                    self.skipped += 1;
+                    self.member_at.push(SKIPPED);
+                    continue;
+                }
+                let next = self.digests.len();
+                let member = members
+                    .find_or_add(digest as u64, next, |member| self.digests[member] == digest);
+                if member == next {
+                    self.digests.push(digest);
+                }
+                self.member_at.push(member as u32);
             }
-            let known = |member: &u32| self.digests[*member as usize];
-            let member =
-                match members.entry(digest as u64, |m| known(m) == digest, |m| known(m) as u64) {
-                    Slot::Occupied(slot) => *slot.get(),
-                    Slot::Vacant(slot) => {
-                        self.digests.push(digest);
-                        *slot.insert(self.digests.len() as u32 - 1).get()
-                    }
-                };
-            self.member_at.push(member);
         }
     }
 
@@ -111,37 +112,46 @@ impl Items {
     /// about the other items.
     pub async fn shuffle(&mut self, run: &mut Context) -> Vec<u32> {
         let mut order = Vec::with_capacity(self.digests.len());
-        let mut targets = Vec::new();
         for slice in slices(self.digests.len(), SLICE) {
-            // Drawing first leaves a loop of independent swaps, whose cache misses overlap.
-            targets.clear();
-            targets.extend(slice.clone().map(|place| run.rng.below(place as u32 + 1)));
-            order.extend(slice.start as u32..slice.end as u32);
-            for (place, &target) in slice.zip(&targets) {
-                self.digests.swap(place, target as usize);
-                order.swap(place, target as usize);
-            }
+            shuffle_in(&mut self.digests[..slice.end], &mut order, &mut run.rng);
             run.checkpoint().await;
         }
         order
     }
 
-    /// One byte for each input position: 0 for no match, 1 for a match's first spelling, 2 for
-    /// its repeats.
-    pub async fn marks(&self, run: &Context, is_matched: &Bits) -> Vec<u8> {
+    /// Adds the matches to a report. `marks` has a byte for each input position: 0 for no match, 1 for
+    /// a match's first spelling, and 2 for its repeats. `size` counts the ones, and `positions` both.
+    pub async fn report(&self, run: &Context, is_matched: &Bits, report: Fields) -> Fields {
         let mut marks = Vec::with_capacity(self.member_at.len());
-        let mut next_new = 0;
+        let (mut next_new, mut counts) = (0, [0usize; 3]);
         for members in self.member_at.chunks(8 * SLICE) {
             marks.extend(members.iter().map(|&member| {
                 let mark = if member == next_new { Mark::FirstSpelling } else { Mark::Repeat };
                 next_new += u32::from(member == next_new);
                 let is_match = member != SKIPPED && is_matched.get(member as usize);
-                (if is_match { mark } else { Mark::Unmatched }) as u8
+                let mark = if is_match { mark } else { Mark::Unmatched };
+                counts[mark as usize] += 1;
+                mark as u8
             }));
             run.checkpoint().await;
         }
-        marks
+        report
+            .with_bytes("marks", marks)
+            .with("size", counts[1])
+            .with("positions", counts[1] + counts[2])
     }
+}
+
+/// Extends a Fisher-Yates shuffle of the first `order.len()` digests to all of them.
+#[inline(never)]
+fn shuffle_in(digests: &mut [Block], order: &mut Vec<u32>, rng: &mut Rng) {
+    let places = order.len() as u32..digests.len() as u32;
+    // Drawing first leaves loops of independent swaps, whose cache misses overlap.
+    let swaps: Vec<_> =
+        places.clone().map(|place| (place as usize, rng.below(place + 1) as usize)).collect();
+    order.extend(places);
+    swaps.iter().for_each(|&(place, target)| digests.swap(place, target));
+    swaps.iter().for_each(|&(place, target)| order.swap(place, target));
 }
 
 /// How many of the leading items to hash in one step, and their bytes.

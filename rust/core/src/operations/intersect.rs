@@ -6,7 +6,7 @@ use super::tags::{self, TagIndex};
 use super::{Matches, Sizes};
 use crate::Result;
 use crate::context::Context;
-use crate::oprf::binned;
+use crate::oprf::{Learned, binned};
 use crate::security::tag_bytes;
 use hushset_kernels::Block;
 
@@ -15,18 +15,13 @@ pub async fn receive(run: &mut Context, digests: &[Block], sizes: Sizes) -> Resu
 
     run.phase("match", 0.99).await;
     let length = tag_bytes(sizes.own, sizes.peer);
-    let index = TagIndex::build(run, &learned.outputs, &learned.placements, length).await;
+    let Learned { outputs, placements, ways } = learned;
+    let index = TagIndex::build(run, outputs, &placements, ways, length).await;
     let mut matches = Matches::none(sizes);
-    for places in tags::messages(sizes.peer, learned.ways * length) {
-        let message = run.channel.receive(places.len() * learned.ways * length).await?;
-        let mut offset = 0;
-        for place in places.clone() {
-            for way in 0..learned.ways {
-                if let Some(found) = index.find(&message[offset..], way) {
-                    matches.add(learned.placements[found].item(), place);
-                }
-                offset += length;
-            }
+    for places in tags::messages(sizes.peer, ways * length) {
+        let message = run.channel.receive(places.len() * ways * length).await?;
+        for hit in index.search(&message, length) {
+            matches.add(hit.item, places.start + hit.record / ways);
         }
         run.advance(places.end, sizes.peer).await;
     }
@@ -35,17 +30,13 @@ pub async fn receive(run: &mut Context, digests: &[Block], sizes: Sizes) -> Resu
 
 /// `shuffled` must be in a secret order, or a tag's place would say which row matched.
 pub async fn send(run: &mut Context, shuffled: &[Block], sizes: Sizes) -> Result<()> {
-    let evaluated = binned::send(run, shuffled, sizes.peer).await?;
+    let mut evaluated = binned::send(run, shuffled, sizes.peer).await?;
 
     run.phase("match", 0.99).await;
     let (length, ways) = (tag_bytes(sizes.own, sizes.peer), evaluated.ways);
     let mut message = Vec::new();
     for places in tags::messages(sizes.own, ways * length) {
-        tags::pack(
-            &evaluated.outputs[ways * places.start..ways * places.end],
-            length,
-            &mut message,
-        );
+        tags::pack(evaluated.take(places.len()), length, &mut message);
         run.channel.send(&message).await;
         run.advance(places.end, sizes.own).await;
     }

@@ -96,26 +96,21 @@ pub async fn receive(
             .extend(records.stretch(slice.map(seed), 16).map(|record| tags::read_block(record)));
         run.checkpoint().await;
     }
-    let index = TagIndex::build(run, &own_tags, &learned.placements, tag_length).await;
+    let index =
+        TagIndex::build(run, own_tags.into(), &learned.placements, learned.ways, tag_length).await;
 
     let mut matches = Matches::none(sizes);
     let mut found = Found { bytes: Vec::new(), spans: run.filled((0, 0, false), sizes.own).await };
     for places in tags::messages(sizes.peer, learned.ways * width) {
         let message = run.channel.receive(places.len() * learned.ways * width).await?;
-        let hits: Vec<(usize, usize)> = (0..places.len() * learned.ways)
-            .filter_map(|record| {
-                Some((record, index.find(&message[record * width..], record % learned.ways)?))
-            })
-            .collect();
-        for (padded, &(record, own)) in
-            records.stretch(hits.iter().map(|hit| seed(hit.1)), width).zip(&hits)
+        let hits = index.search(&message, width);
+        for (padded, hit) in records.stretch(hits.iter().map(|hit| seed(hit.own)), width).zip(&hits)
         {
-            let (member, place) =
-                (learned.placements[own].item(), places.start + record / learned.ways);
+            let (member, place) = (hit.item, places.start + hit.record / learned.ways);
             if matches.own.get(member) || matches.peer.get(place) {
                 return Err(Error::misbehaved("two values for one item"));
             }
-            xor_into(padded, &message[record * width..]);
+            xor_into(padded, &message[hit.record * width..]);
             found.add(member, Entry::from_padded(&padded[tag_length..])?);
             matches.add(member, place);
         }
@@ -133,15 +128,15 @@ pub async fn send(
     values: &Values,
     sizes: Sizes,
 ) -> Result<()> {
-    let evaluated = binned::send(run, shuffled, sizes.peer).await?;
+    let mut evaluated = binned::send(run, shuffled, sizes.peer).await?;
 
     run.phase("match", 0.99).await;
     let mut records = Records::new(run, sizes, sizes.own_length);
     let (tag_length, width, ways) = (records.tag_length, records.width, evaluated.ways);
     let mut message = Vec::new();
     for places in tags::messages(sizes.own, ways * width) {
-        let indices = ways * places.start..ways * places.end;
-        let seeds = indices.map(|index| [evaluated.outputs[index], shuffled[index / ways]]);
+        let outputs = evaluated.take(places.len()).iter().enumerate();
+        let seeds = outputs.map(|(index, &output)| [output, shuffled[places.start + index / ways]]);
         message.clear();
         records.stretch(seeds, width).for_each(|record| message.extend_from_slice(record));
         for (&member, records) in order[places.clone()].iter().zip(message.chunks_mut(ways * width))

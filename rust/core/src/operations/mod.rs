@@ -95,7 +95,7 @@ impl Operation {
             // the receiver's other items.
             run.channel.send(matches.peer.as_bytes()).await;
         }
-        Ok(result.with_bytes("marks", set.items.marks(run, &matches.own).await))
+        Ok(set.items.report(run, &matches.own, result).await)
     }
 
     /// Runs the sender, and gives the result's fields.
@@ -122,6 +122,6 @@ impl Operation {
                 .for_each(|place| by_member.set(order[place] as usize));
             run.checkpoint().await;
         }
-        Ok(Fields::default().with_bytes("marks", set.items.marks(run, &by_member).await))
+        Ok(set.items.report(run, &by_member, Fields::default()).await)
     }
 }

@@ -2,10 +2,11 @@
 
 use crate::context::{Context, SLICE, slices};
 use crate::hashing::Placement;
+use crate::hashing::index::{BATCH, Index};
 use crate::limits::MAX_FRAME;
-use hashbrown::HashTable;
 use hushset_kernels::Block;
 use std::ops::Range;
+use zeroize::Zeroizing;
 
 /// The sender's items, in runs that each make one message: one frame, unless an item needs more.
 pub fn messages(items: usize, bytes_each: usize) -> impl Iterator<Item = Range<usize>> {
@@ -13,6 +14,7 @@ pub fn messages(items: usize, bytes_each: usize) -> impl Iterator<Item = Range<u
 }
 
 /// Lays the first `length` bytes of each block end to end.
+#[inline(never)]
 pub fn pack(blocks: &[Block], length: usize, message: &mut Vec<u8>) {
     // Whole blocks are written, each over the tail of the last, as that is one instruction.
     message.resize(blocks.len() * length + 16, 0);
@@ -22,56 +24,113 @@ pub fn pack(blocks: &[Block], length: usize, message: &mut Vec<u8>) {
     message.truncate(blocks.len() * length);
 }
 
+/// One of our tags, found in one of the sender's records.
+#[derive(Clone, Copy)]
+pub struct Hit {
+    /// The record's number in its message.
+    pub record: usize,
+    /// The tag's number in our list.
+    pub own: usize,
+    pub item: usize,
+}
+
 /// The receiver's tags, to be looked for among the sender's.
-pub struct TagIndex<'a> {
-    tags: &'a [Block],
-    placements: &'a [Placement],
-    table: HashTable<u32>,
+pub struct TagIndex {
+    /// Each tag, with its placement in the top 32 bits so that one cache miss fetches both.
+    tags: Zeroizing<Vec<Block>>,
+    ways: usize,
     mask: Block,
+    index: Index,
+    /// Most of the sender's tags are not ours. This Bloom filter, of 8 bits a tag, turns nearly all
+    /// of those away with no branch, from a faster cache than the index's.
+    filter: Vec<u64>,
 }
 
-/// Tags have at least 40 random bits. Spread them to where the table reads its control byte.
-fn spread(tag: Block) -> u64 {
-    (tag as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-}
-
-impl<'a> TagIndex<'a> {
-    /// Indexes the first `length` bytes of each block.
+impl TagIndex {
+    /// Indexes the first `length` bytes of each block, at most 12. The sender has `ways` records for each item.
     pub async fn build(
         run: &Context,
-        tags: &'a [Block],
-        placements: &'a [Placement],
+        tags: Zeroizing<Vec<Block>>,
+        placements: &[Placement],
+        ways: usize,
         length: usize,
     ) -> Self {
-        let mask = Block::MAX >> (128 - 8 * length);
-        let mut table = HashTable::with_capacity(tags.len());
-        let hash = |index: &u32| spread(tags[*index as usize] & mask);
-        for slice in slices(tags.len(), SLICE) {
-            for index in slice.start as u32..slice.end as u32 {
-                table.insert_unique(hash(&index), index, hash);
+        let (index, filter) =
+            (Index::new(run, tags.len()).await, run.filled(0, tags.len() / 8 + 1).await);
+        let mut this = Self { tags, ways, mask: Block::MAX >> (128 - 8 * length), index, filter };
+        for slice in slices(placements.len(), SLICE) {
+            for (tag, placement) in
+                this.tags[slice.clone()].iter_mut().zip(&placements[slice.clone()])
+            {
+                *tag = *tag & this.mask | Block::from(placement.0) << 96;
             }
+            this.add(slice);
             run.checkpoint().await;
         }
-        Self { tags, placements, table, mask }
+        this
     }
 
-    /// The index of our tag that `bytes` start with, if it is one for this `way`.
+    #[inline(never)]
+    fn add(&mut self, numbers: Range<usize>) {
+        for (tags, first) in self.tags[numbers.clone()].chunks(BATCH).zip(numbers.step_by(BATCH)) {
+            let keys = tags.iter().map(|&tag| tag as u64);
+            self.index.warm(keys.clone());
+            for (number, key) in (first..).zip(keys) {
+                self.index.find_or_add(key, number, |_| false);
+                let (word, bits) = self.filter_bits(key);
+                self.filter[word] |= bits;
+            }
+        }
+    }
+
     #[inline]
-    pub fn find(&self, bytes: &[u8], way: usize) -> Option<usize> {
-        let tag = read_block(bytes) & self.mask;
-        let is_ours = |&index: &u32| {
-            self.tags[index as usize] & self.mask == tag
-                && self.placements[index as usize].way() == way
-        };
-        self.table.find(spread(tag), is_ours).map(|&index| index as usize)
+    fn filter_bits(&self, key: u64) -> (usize, u64) {
+        let word = ((key >> 8 & 0xffff_ffff) * self.filter.len() as u64) >> 32;
+        (word as usize, 1 << (key & 63) | 1 << (key >> 6 & 63) | 1 << (key >> 12 & 63))
+    }
+
+    /// Finds our tags at the starts of a message's records, each `width` bytes long. It works in
+    /// stages, each a loop whose cache misses do not wait for one another.
+    #[inline(never)]
+    pub fn search(&self, message: &[u8], width: usize) -> Vec<Hit> {
+        let (mut passed, mut count) = (vec![(0, 0); message.len() / width + 1], 0);
+        for record in 0..message.len() / width {
+            let key = (read_block(&message[record * width..]) & self.mask) as u64;
+            let (word, bits) = self.filter_bits(key);
+            passed[count] = (record, key);
+            count += usize::from(self.filter[word] & bits == bits);
+        }
+        let mut hits = Vec::with_capacity(count);
+        for batch in passed[..count].chunks(BATCH) {
+            self.index.warm(batch.iter().map(|entry| entry.1));
+            for &(record, key) in batch {
+                let _ = self.index.find(key, |own| {
+                    hits.push(Hit { record, own, item: 0 });
+                    false
+                });
+            }
+        }
+        let mut count = 0;
+        for candidate in 0..hits.len() {
+            let Hit { record, own, .. } = hits[candidate];
+            let placement = Placement((self.tags[own] >> 96) as u32);
+            let difference = self.tags[own] ^ read_block(&message[record * width..]);
+            hits[count] = Hit { record, own, item: placement.item() };
+            count += usize::from(
+                (difference & self.mask == 0) & (placement.way() == record % self.ways),
+            );
+        }
+        hits.truncate(count);
+        hits
     }
 }
 
 /// The first 16 bytes, or all that there are.
-#[inline]
+#[inline(always)]
 pub fn read_block(bytes: &[u8]) -> Block {
-    match bytes.first_chunk() {
-        Some(block) => Block::from_le_bytes(*block),
-        None => bytes.iter().rev().fold(0, |block, &byte| block << 8 | Block::from(byte)),
+    #[cold]
+    fn read_short(bytes: &[u8]) -> Block {
+        bytes.iter().rev().fold(0, |block, &byte| block << 8 | Block::from(byte))
     }
+    bytes.first_chunk().map_or_else(|| read_short(bytes), |block| Block::from_le_bytes(*block))
 }

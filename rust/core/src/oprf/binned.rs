@@ -7,14 +7,15 @@ use super::kkrt::{self, CHUNK};
 use super::{Evaluated, Learned};
 use crate::Result;
 use crate::context::{Context, slices};
-use crate::hashing::simple::Groups;
+use crate::hashing::simple::{Groups, with_way};
 use crate::hashing::{Placement, Positions, WAYS, bin_count, cuckoo};
-use hushset_kernels::{Block, TILE};
+use crate::suite::Rng;
+use hushset_kernels::Block;
 use zeroize::Zeroizing;
 
 /// The input for an item in a bin takes in which hash function put it there (section 5.2).
 fn input(digests: &[Block], placement: Placement) -> Block {
-    digests[placement.item()] ^ placement.way() as Block
+    with_way(digests[placement.item()], placement.way())
 }
 
 pub async fn receive(run: &mut Context, digests: &[Block], peer_size: usize) -> Result<Learned> {
@@ -25,29 +26,48 @@ pub async fn receive(run: &mut Context, digests: &[Block], peer_size: usize) -> 
     let mut placements = cuckoo::place(run, &Positions::new(seed, bins), digests).await?;
 
     run.phase("oprf", 0.8).await;
-    let mut outputs = Zeroizing::new(Vec::with_capacity(digests.len()));
-    let (mut inputs, mut chunk_outputs) = (Vec::new(), Zeroizing::new(vec![0; CHUNK.min(bins)]));
-    let mut occupied = Vec::new();
+    let mut outputs = Zeroizing::new(Vec::with_capacity(bins));
+    let mut inputs = Vec::new();
     for chunk in slices(bins, CHUNK) {
-        occupied.clear();
-        occupied.extend(
-            (0..chunk.len()).filter(|bin| placements[chunk.start + bin] != Placement::NONE),
-        );
-        // An empty bin keeps its fresh random dummy.
-        inputs.clear();
-        inputs.extend(chunk.clone().map(|_| run.rng.random::<Block>()));
-        for &bin in &occupied {
-            inputs[bin] = input(digests, placements[chunk.start + bin]);
-        }
-        oprf.evaluate(run, &inputs, &mut chunk_outputs[..chunk.len()]).await;
-        for &bin in &occupied {
-            placements[outputs.len()] = placements[chunk.start + bin];
-            outputs.push(chunk_outputs[bin]);
-        }
+        gather_inputs(digests, &placements[chunk.clone()], &mut run.rng, &mut inputs);
+        let kept = outputs.len();
+        outputs.resize(kept + chunk.len(), 0);
+        oprf.evaluate(run, &inputs, &mut outputs[kept..]).await;
+        let kept = drop_empty_bins(&mut outputs, &mut placements, kept, chunk.start);
+        outputs.truncate(kept);
         run.advance(chunk.end, bins).await;
     }
     placements.truncate(outputs.len());
     Ok(Learned { outputs, placements, ways: WAYS })
+}
+
+/// An empty bin gets a fresh random dummy.
+#[inline(never)]
+fn gather_inputs(digests: &[Block], bins: &[Placement], rng: &mut Rng, inputs: &mut Vec<Block>) {
+    let digests = if digests.is_empty() { &[0] } else { digests };
+    inputs.clear();
+    inputs.extend(bins.iter().map(|&bin| {
+        input(digests, if bin == Placement::NONE { Placement::new(0, 0) } else { bin })
+    }));
+    for (input, _) in inputs.iter_mut().zip(bins).filter(|entry| *entry.1 == Placement::NONE) {
+        *input = rng.random();
+    }
+}
+
+/// Closes up the outputs from `kept` on, which are those of the bins from `first_bin` on, and moves
+/// their placements alongside. Gives how many are kept in all.
+#[inline(never)]
+fn drop_empty_bins(
+    outputs: &mut [Block],
+    placements: &mut [Placement],
+    mut kept: usize,
+    first_bin: usize,
+) -> usize {
+    for (output, bin) in (kept..outputs.len()).zip(first_bin..) {
+        (outputs[kept], placements[kept]) = (outputs[output], placements[bin]);
+        kept += usize::from(placements[kept] != Placement::NONE);
+    }
+    kept
 }
 
 pub async fn send(run: &mut Context, digests: &[Block], peer_size: usize) -> Result<Evaluated> {
@@ -55,28 +75,19 @@ pub async fn send(run: &mut Context, digests: &[Block], peer_size: usize) -> Res
     let (bins, total) = (bin_count(peer_size), WAYS * digests.len());
     let positions = Positions::new(run.channel.receive_value().await?, bins);
     let mut oprf = kkrt::Sender::setup(run, kkrt::code_width(total), bins).await?;
-    let groups = Groups::sort::<CHUNK>(run, &positions, digests).await;
-    let mut outputs = Zeroizing::new(run.filled(0, total).await);
+    let mut groups = Groups::deal(run, &positions, digests).await;
 
     run.phase("oprf", 0.8).await;
-    let (mut inputs, mut batch_outputs) = (Vec::new(), Zeroizing::new([0; TILE]));
     let mut done = 0;
     for (group, chunk) in slices(bins, CHUNK).enumerate() {
         oprf.next_chunk(run, chunk.len()).await?;
-        for visits in groups.get(group).chunks(4 * CHUNK) {
-            for visits in visits.chunks(TILE) {
-                inputs.clear();
-                inputs.extend(visits.iter().map(|visit| input(digests, visit.placement)));
-                let bins = visits.iter().map(|visit| visit.bin as usize);
-                oprf.evaluate(bins, &inputs, &mut batch_outputs[..visits.len()]);
-                for (visit, &output) in visits.iter().zip(batch_outputs.iter()) {
-                    outputs[visit.placement.item() * WAYS + visit.placement.way()] = output;
-                }
-            }
-            done += visits.len();
+        let (entry_bins, entries) = groups.group(group);
+        for part in slices(entries.len(), 4 * CHUNK) {
+            done += part.len();
+            oprf.evaluate(&entry_bins[part.clone()], &mut entries[part]);
             run.advance(done + chunk.start, total + bins).await;
         }
         run.advance(done + chunk.end, total + bins).await;
     }
-    Ok(Evaluated { outputs, ways: WAYS })
+    Ok(Evaluated { groups, taken: Zeroizing::default(), ways: WAYS })
 }

@@ -19,6 +19,9 @@ use zeroize::Zeroizing;
 /// Bins in a chunk: the most whole tiles, by a power of two, that fit in a frame.
 pub const CHUNK: usize = 8 * TILE;
 
+/// Evaluations whose code words stay in the first-level cache.
+const BATCH: usize = 256;
+
 /// A row of 448 bits and its bin number fill exactly one BLAKE3 block.
 const MAX_WIDTH: usize = 448;
 
@@ -165,21 +168,19 @@ impl Sender {
         Ok(())
     }
 
-    /// Evaluates at most a tile's worth of inputs, each under a bin of the current chunk.
-    pub fn evaluate(
-        &mut self,
-        bins: impl Iterator<Item = usize>,
-        inputs: &[Block],
-        outputs: &mut [Block],
-    ) {
-        let (common, secret) = (&mut self.common, &*self.secret);
-        common.words.resize(TILE, [0; 64]);
-        let words = &mut common.words[..inputs.len()];
-        common.code.encode(inputs, words);
-        for (word, bin) in words.iter_mut().zip(bins) {
-            let row = &common.matrix[bin - common.first_bin];
-            *word = std::array::from_fn(|byte| row[byte] ^ word[byte] & secret[byte]);
+    /// Replaces each input with its output under a bin, counted from the first of this chunk.
+    #[inline(never)]
+    pub fn evaluate(&mut self, bins: &[u16], inputs: &mut [Block]) {
+        let (common, secret) = (&mut self.common, *self.secret);
+        common.words.resize(BATCH, [0; 64]);
+        for (bins, inputs) in bins.chunks(BATCH).zip(inputs.chunks_mut(BATCH)) {
+            let words = &mut common.words[..inputs.len()];
+            common.code.encode(inputs, words);
+            for (word, &bin) in words.iter_mut().zip(bins) {
+                let row = common.matrix[usize::from(bin)];
+                (0..64).for_each(|byte| word[byte] = row[byte] ^ word[byte] & secret[byte]);
+            }
+            common.hasher.hash_lines(words, inputs);
         }
-        common.hasher.hash_lines(words, outputs);
     }
 }

@@ -10,6 +10,7 @@ mod kkrt;
 mod tests;
 
 use crate::hashing::Placement;
+use crate::hashing::simple::Groups;
 use hushset_kernels::Block;
 use zeroize::Zeroizing;
 
@@ -22,8 +23,18 @@ pub struct Learned {
     pub ways: usize,
 }
 
-/// The sender's outputs: `ways` for each item, in the order of the items.
+/// The sender's outputs: `ways` for each item, to be taken in the order of the items.
 pub struct Evaluated {
-    pub outputs: Zeroizing<Vec<Block>>,
+    groups: Groups<{ kkrt::CHUNK }>,
+    taken: Zeroizing<Vec<Block>>,
     pub ways: usize,
+}
+
+impl Evaluated {
+    /// The outputs of the next `items` items.
+    pub fn take(&mut self, items: usize) -> &[Block] {
+        self.taken.resize(items * self.ways, 0);
+        self.groups.collect(&mut self.taken);
+        &self.taken
+    }
 }

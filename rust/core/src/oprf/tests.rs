@@ -44,9 +44,9 @@ fn over_ideal_ots_the_functions_agree_at_the_receivers_input_only() {
                 (kkrt::Sender::from_base(run, secret.into(), &keys, bins), Vec::new());
             for chunk in slices(bins, CHUNK) {
                 sender.next_chunk(run, chunk.len()).await.unwrap();
-                for bin in chunk {
-                    let mut both = [0; 2];
-                    sender.evaluate([bin; 2].into_iter(), &[input, other], &mut both);
+                for bin in 0..chunk.len() as u16 {
+                    let mut both = [input, other];
+                    sender.evaluate(&[bin; 2], &mut both);
                     outputs.push(both);
                 }
             }
@@ -80,7 +80,7 @@ fn outputs_coincide_exactly_on_shared_items() {
             async |run: &mut Context| binned::receive(run, ours, theirs.len()).await.unwrap();
         let (learned, evaluated) =
             run_pair(suite, 1, receive, async |run| binned::send(run, theirs, ours.len()).await);
-        let outputs = evaluated.unwrap().outputs;
+        let outputs = evaluated.unwrap().take(theirs.len()).to_vec();
         let distinct: HashSet<_> = outputs.iter().collect();
         assert_eq!((distinct.len(), learned.outputs.len()), (WAYS * theirs.len(), ours.len()));
         for (output, placement) in learned.outputs.iter().zip(&learned.placements) {
@@ -103,7 +103,8 @@ fn the_input_includes_the_hash_index() {
     let (learned, evaluated) = run_pair(Suite::Aes, 1, with_bare_digest, async |run| {
         binned::send(run, &[digest], 1).await
     });
-    let (outputs, positions) = (evaluated.unwrap().outputs, Positions::new(seed, bins).of(digest));
+    let (outputs, positions) =
+        (evaluated.unwrap().take(1).to_vec(), Positions::new(seed, bins).of(digest));
     assert_eq!(
         [0, 1, 2].map(|way| learned[positions[way] as usize] == outputs[way]),
         [true, false, false]
