@@ -1,0 +1,107 @@
+/** Compiles the package into dist/, and the seeded engines that only tests use into build/seeded/. */
+
+import { createHash } from 'node:crypto'
+import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { ensureBuildTools } from './setup.js'
+import { nodeTool, root, run, say, stop } from './shell.js'
+
+/** @typedef {{ name: string, flags: string[], env: { CARGO_TARGET_DIR: string } }} Flavour */
+
+const target = process.env.CARGO_TARGET_DIR ?? join(root, 'target')
+/** @type {Flavour} */
+const RELEASE = { name: 'release', flags: [], env: { CARGO_TARGET_DIR: target } }
+/** Its own target folder keeps a seeded artefact from ever being mistaken for the real one. @type {Flavour} */
+const SEEDED = { name: 'seeded', flags: ['--features', 'seeded'], env: { CARGO_TARGET_DIR: join(target, 'seeded') } }
+
+/**
+ * @param {string} path
+ * @param {string} text
+ */
+function write(path, text) {
+  mkdirSync(dirname(path), { recursive: true })
+  writeFileSync(path, text)
+}
+
+/**
+ * @param {Flavour} flavour
+ * @returns {{ wasm: Buffer, glue: string }}
+ */
+function compileWasm({ name, flags, env }) {
+  say(`compiling the ${name} WebAssembly module`)
+  const folder = join(root, 'build', name, 'wasm')
+  const settings = ['--target', 'no-modules', '--mode', 'no-install', '--no-opt', '--no-pack', '--no-typescript']
+  const cargo = ['--locked', ...flags]
+  run(['wasm-pack', '--quiet', 'build', 'wasm', '--release', '--out-dir', folder, ...settings, '--', ...cargo], { env })
+
+  const [plain, optimised, stamp] = [
+    join(folder, 'hushset_wasm_bg.wasm'),
+    join(folder, 'optimised.wasm'),
+    join(folder, 'stamp'),
+  ]
+  // Names are kept only on request, for profiling. Hot loops stay in functions of their own, since
+  // V8 switches to optimised code only at a call.
+  const names = process.env.HUSHSET_NAMES ? '--debuginfo' : '--strip-debug'
+  const passes = ['-O3', '--one-caller-inline-max-function-size=40', names, '--strip-producers']
+  const digest = createHash('sha256').update(readFileSync(plain)).update(passes.join()).digest('hex')
+  if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== digest) {
+    run([...nodeTool('binaryen/bin/wasm-opt'), ...passes, plain, '-o', optimised])
+    write(stamp, digest)
+  }
+  return { wasm: readFileSync(optimised), glue: wrapGlue(readFileSync(join(folder, 'hushset_wasm.js'), 'utf8')) }
+}
+
+/**
+ * wasm-bindgen's glue keeps one instance for good. This keeps all but its asynchronous loader, in a
+ * function that makes an instance for each call. An instance is dropped whole, so it needs no
+ * finaliser, and one would throw on a run that had trapped.
+ * @param {string} script
+ * @returns {string}
+ */
+function wrapGlue(script) {
+  const parts = script.match(/(class Run [\s\S]+)async function __wbg_load[\s\S]+(function initSync[\s\S]+?\n {4}\}\n)/)
+  if (!parts) stop("wasm-bindgen's glue has changed shape. Update wrapGlue in scripts/lib/compile.js.")
+  const body = ['const exports = {}, FinalizationRegistry = undefined', parts[1], parts[2], 'initSync({ module })']
+  return `export function instantiate(module) {\n${body.join('\n')}\nreturn exports\n}\n`
+}
+
+/**
+ * @param {Flavour} flavour
+ * @param {string} destination
+ */
+function compileAddon({ name, flags, env }, destination) {
+  say(`compiling the ${name} native addon`)
+  run(['cargo', 'build', '--release', '--locked', '--quiet', '--package', 'hushset-node', ...flags], { env })
+  /** @type {Partial<Record<string, string>>} */
+  const libraries = { win32: 'hushset_node.dll', darwin: 'libhushset_node.dylib' }
+  mkdirSync(dirname(destination), { recursive: true })
+  rmSync(destination, { force: true })
+  copyFileSync(join(env.CARGO_TARGET_DIR, 'release', libraries[process.platform] ?? 'libhushset_node.so'), destination)
+}
+
+export async function compilePackage() {
+  ensureBuildTools()
+  const esbuild = await import('esbuild')
+  const dist = join(root, 'dist')
+  const { wasm, glue } = compileWasm(RELEASE)
+  rmSync(dist, { recursive: true, force: true })
+  compileAddon(RELEASE, join(dist, 'native', `${process.platform}-${process.arch}.node`))
+
+  say('compiling the TypeScript')
+  run([...nodeTool('typescript/bin/tsc'), '--project', 'tsconfig.json'])
+  const { code } = await esbuild.transform(glue, { format: 'esm', minify: true, target: 'es2022' })
+  write(join(dist, 'embedded', 'glue.js'), code)
+  write(join(dist, 'embedded', 'wasm.js'), `export const wasmBase64 = '${wasm.toString('base64')}'\n`)
+  const entryPoints = [join(dist, 'engine', 'worker.js')]
+  const worker = await esbuild.build({ entryPoints, bundle: true, minify: true, target: 'es2022', write: false })
+  write(
+    join(dist, 'embedded', 'worker.js'),
+    `export const workerSource = ${JSON.stringify(worker.outputFiles[0]?.text)}\n`,
+  )
+}
+
+export function compileSeededEngines() {
+  const folder = join(root, 'build', 'seeded')
+  write(join(folder, 'glue.js'), compileWasm(SEEDED).glue)
+  compileAddon(SEEDED, join(folder, 'addon.node'))
+}

@@ -1,0 +1,14 @@
+/** `npm test`: builds, then runs the Rust, Node and browser tests. */
+
+import { compilePackage, compileSeededEngines } from './lib/compile.js'
+import { ensureChromium, WASM_TARGET } from './lib/setup.js'
+import { nodeTool, run } from './lib/shell.js'
+
+await compilePackage()
+compileSeededEngines()
+await ensureChromium()
+
+run(['cargo', 'test', '--locked', '--package', 'hushset-kernels', '--package', 'hushset-core'])
+run(['cargo', 'test', '--locked', '--package', 'hushset-kernels', '--tests', '--target', WASM_TARGET])
+run([...nodeTool('vitest/vitest.mjs'), 'run', '--config', 'tests/vitest.config.js'])
+run([...nodeTool('@playwright/test/cli.js'), 'test', '--config', 'tests/playwright.config.js'])

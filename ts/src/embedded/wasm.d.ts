@@ -1,0 +1,3 @@
+// The build writes this module.
+
+export const wasmBase64: string

@@ -1,0 +1,62 @@
+/** What sessions and engines say to each other. All of it can cross to a Worker. */
+
+import type { ErrorCode } from '../errors.js'
+import type { EngineName } from '../types.js'
+
+/** The core's `Run`, as both the addon and the WebAssembly module export it. */
+export interface Run {
+  open(timeoutMs: number, token?: string): void
+  feed(bytes: Uint8Array): void
+  feedEnd(): void
+  prepare(request: Uint8Array): void
+  addItems(bytes: Uint8Array, lengths: Uint32Array, isText: Uint8Array): void
+  addValues(bytes: Uint8Array, lengths: Uint32Array, isText: Uint8Array): void
+  start(): void
+  keepAlive(): void
+  abort(code: string): void
+  step(): number
+  takePayload(): Uint8Array
+  free(): void
+}
+
+/** Entries laid end to end. The buffers may be used only until the call that gives them returns. */
+export interface Batch {
+  bytes: Uint8Array
+  lengths: Uint32Array
+  isText: Uint8Array
+}
+
+export type Command =
+  | { type: 'open'; token: string | undefined }
+  /** A borrowed buffer may be used only until the call returns. */
+  | { type: 'feed'; bytes: Uint8Array; isBorrowed: boolean }
+  | { type: 'end' }
+  | { type: 'prepare'; request: Uint8Array }
+  | ({ type: 'items' | 'values' } & Batch)
+  | { type: 'start' }
+  /** Whether the session is waiting on the peer outside an operation, so that silence counts. */
+  | { type: 'expect'; isExpecting: boolean }
+  | { type: 'abort'; code: ErrorCode }
+
+export type PartyEvent =
+  | { type: 'send'; bytes: Uint8Array }
+  | { type: 'opened'; token: string | undefined }
+  | { type: 'proposal'; operation: string }
+  | { type: 'progress'; phase: string; fraction: number }
+  | { type: 'done'; bytes: Uint8Array }
+  /** The last event. Any abort frame has been sent before it. */
+  | { type: 'failed'; code: ErrorCode; message: string; remote: boolean }
+
+/** A run and its driver, on this thread or another. It releases all it holds when it fails. */
+export interface Party {
+  post(command: Command): void
+}
+
+export interface PartySettings {
+  timeoutMs: number
+}
+
+export interface Engine {
+  readonly name: EngineName
+  startParty(settings: PartySettings, emit: (event: PartyEvent) => void): Party
+}

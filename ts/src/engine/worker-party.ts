@@ -1,0 +1,73 @@
+/** A party in a Worker of its own, or on this thread where a Worker cannot start. */
+
+import { workerSource } from '../embedded/worker.js'
+import { localWasmEngine } from './local.js'
+import type { Command, Party, PartyEvent } from './types.js'
+import type { WorkerMessage, WorkerSetup } from './worker.js'
+
+let scriptUrl: string | undefined
+
+/** The command with copies of any borrowed buffers, so that it can wait or be transferred. */
+function owned(command: Command): Command {
+  if (command.type === 'feed')
+    return command.isBorrowed ? { ...command, bytes: new Uint8Array(command.bytes) } : command
+  if (!('lengths' in command)) return command
+  return { ...command, bytes: command.bytes.slice(), lengths: command.lengths.slice(), isText: command.isText.slice() }
+}
+
+export class WorkerParty implements Party {
+  readonly #setup: WorkerSetup
+  readonly #emit: (event: PartyEvent) => void
+  /** Commands wait here until we know which thread will run them. */
+  #early: Command[] = []
+  #target: Party | undefined
+
+  constructor(setup: WorkerSetup, emit: (event: PartyEvent) => void) {
+    this.#setup = setup
+    this.#emit = emit
+    let worker: Worker | undefined
+    try {
+      scriptUrl ??= URL.createObjectURL(new Blob([workerSource], { type: 'text/javascript' }))
+      worker = new Worker(scriptUrl, { name: 'hushset' })
+      this.#listen(worker)
+      worker.postMessage(setup)
+    } catch {
+      this.#onWorkerError(worker)
+    }
+  }
+
+  post(command: Command): void {
+    if (this.#target) this.#target.post(owned(command))
+    else this.#early.push(owned(command))
+  }
+
+  #listen(worker: Worker): void {
+    worker.onerror = (event): void => {
+      event.preventDefault()
+      this.#onWorkerError(worker)
+    }
+    worker.onmessage = ({ data }: MessageEvent<WorkerMessage>): void => {
+      if (data.type === 'ready') {
+        this.#use({ post: (command) => worker.postMessage(command, 'bytes' in command ? [command.bytes.buffer] : []) })
+        return
+      }
+      if (data.type === 'failed') worker.terminate()
+      this.#emit(data)
+    }
+  }
+
+  #onWorkerError(worker: Worker | undefined): void {
+    worker?.terminate()
+    if (this.#target) {
+      const message = 'The Worker stopped. It may be out of memory: try a smaller input, in a new session.'
+      this.#emit({ type: 'failed', code: 'INTERNAL', message, remote: false })
+    } else {
+      this.#use(localWasmEngine(this.#setup.module).startParty(this.#setup.settings, this.#emit))
+    }
+  }
+
+  #use(target: Party): void {
+    this.#target = target
+    for (const command of this.#early.splice(0)) target.post(command)
+  }
+}

@@ -1,0 +1,83 @@
+/** Reads a caller's input into the core: checked, normalised and packed. */
+
+import type { Command } from '../engine/types.js'
+import { HushsetError, invalid, wrap } from '../errors.js'
+import type { Item, Normalizer } from '../types.js'
+import { isBytes, loneSurrogate, Packer, utf8Length } from './packer.js'
+import { type Source, type Visitor, walk } from './source.js'
+
+export interface ReadPlan {
+  hasValues: boolean
+  /** Whether the result will need the entries as they were given. */
+  keeps: boolean
+  normalize: Normalizer | undefined
+  post(command: Command): void
+  /** Throws if the operation has failed meanwhile. */
+  checkAlive(): void
+}
+
+/** The input by position, as it was given. */
+export interface Originals {
+  items: Item[]
+  values: Item[]
+}
+
+export async function readInput(input: Source, plan: ReadPlan): Promise<Originals> {
+  const { hasValues, keeps, normalize } = plan
+  const items = new Packer('item', (batch) => plan.post({ type: 'items', ...batch }))
+  const values = new Packer('value', (batch) => plan.post({ type: 'values', ...batch }))
+  const isOwnCopy = Array.isArray(input) && !hasValues
+  const originals: Originals = { items: isOwnCopy && keeps ? (input as Item[]) : [], values: [] }
+  let count = 0
+
+  const addItem: Visitor = (item) => {
+    const position = count++
+    if (keeps && !isOwnCopy) originals.items.push(item as Item)
+    if (!normalize) return items.add(item)
+    return items.add(normalized(normalize, item, position)) || position % 8 === 0
+  }
+  const addPair: Visitor = (pair) => {
+    if (!Array.isArray(pair) || pair.length !== 2) {
+      throw invalid(`The entry at position ${count} is not an [item, value] pair. The sender of a lookup passes pairs.`)
+    }
+    if (keeps) originals.values.push(pair[1] as Item)
+    const isItemDue = addItem(pair[0])
+    return values.add(pair[1]) || isItemDue
+  }
+  try {
+    await walk(input, hasValues ? addPair : addItem, plan.checkAlive)
+  } catch (error) {
+    throw wrap(error, 'INVALID_INPUT', `Reading the input failed at position ${count}. See this error's cause.`)
+  }
+  items.flush()
+  values.flush()
+  return originals
+}
+
+let strictDecoder: TextDecoder | undefined
+
+/** A rejected item becomes empty, which the core skips. One of another type is left to the packer. */
+function normalized(normalizer: Normalizer, item: unknown, position: number): unknown {
+  const text = isBytes(item) ? asText(item, position) : item
+  if (typeof text !== 'string') return item
+  if (text === '') return text
+  if (utf8Length(text, 0, text.length) < 0) throw loneSurrogate('item', position)
+  let result: unknown
+  try {
+    result = normalizer.apply(text)
+  } catch (cause) {
+    const message = `The normaliser threw at position ${position}. It should return null to skip an item.`
+    throw new HushsetError('INVALID_INPUT', message, { cause })
+  }
+  if (result === null || typeof result === 'string') return result ?? ''
+  throw invalid(`The normaliser must return a string or null, and did not at position ${position}.`)
+}
+
+function asText(bytes: Uint8Array, position: number): string {
+  strictDecoder ??= new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
+  try {
+    return strictDecoder.decode(bytes)
+  } catch {
+    throw invalid(`The item at position ${position} is not UTF-8, so it cannot be normalised. Decode it first.`)
+  }
+}

@@ -1,0 +1,95 @@
+/** Walks any kind of input in short slices, and notices one that has already been used up. */
+
+import { invalid } from '../errors.js'
+import { isObject } from '../options.js'
+import { Turn } from '../turns.js'
+import { isBytes } from './packer.js'
+
+/** Iterators and streams that an operation has read from. */
+const usedUp = new WeakSet<object>()
+/** Other iterables that have given at least one entry. */
+const fruitful = new WeakSet<object>()
+
+const USED_UP =
+  'This iterator or stream has already been read, so it would match nothing. Pass an array, or make a new one for each operation.'
+
+/** Takes an entry, and says whether enough work has passed to look at the clock. */
+export type Visitor = (entry: unknown) => boolean
+
+/** A copy of an array, or the iterator of anything else. */
+export type Source = unknown[] | { input: object; iterator: object; isAsync: boolean }
+
+export async function walk(source: Source, visit: Visitor, checkAlive: () => void): Promise<void> {
+  const turn = new Turn()
+  const pause = async (): Promise<void> => {
+    await turn.next()
+    checkAlive()
+  }
+  await pause()
+  if (Array.isArray(source)) {
+    for (let next = 0; next < source.length; await pause()) next = walkArray(source, next, visit, turn)
+    return
+  }
+  const { input, iterator, isAsync } = source
+  let count = 0
+  if (isAsync) {
+    for await (const entry of { [Symbol.asyncIterator]: () => iterator as AsyncIterator<unknown> }) {
+      checkAlive()
+      count++
+      if ((visit(entry) || count % 64 === 0) && turn.isOver()) await pause()
+    }
+  } else {
+    for (const entry of { [Symbol.iterator]: () => iterator as Iterator<unknown> }) {
+      count++
+      if ((visit(entry) || count % 64 === 0) && turn.isOver()) await pause()
+    }
+  }
+  // An iterable may wrap an iterator that we cannot see. Only a collection can be trusted to be empty.
+  if (input instanceof Set || input instanceof Map) return
+  if (count > 0) fruitful.add(input)
+  else if (fruitful.has(input)) throw invalid(USED_UP)
+}
+
+/** Gives the index at which the turn ended. */
+function walkArray(entries: unknown[], start: number, visit: Visitor, turn: Turn): number {
+  let index = start
+  while (index < entries.length) if (visit(entries[index++]) && turn.isOver()) break
+  return index
+}
+
+/**
+ * Takes hold of the input. This must happen in the caller's own tick: an array could change later,
+ * and a line reader drops the lines that arrive before it has an iterator.
+ */
+export function claim(input: unknown): Source {
+  if (Array.isArray(input)) return input.slice()
+  if (typeof input === 'string' || input instanceof String || isBytes(input)) {
+    throw invalid('The input is a single item. Pass a list, such as [item].')
+  }
+  const source = isObject(input) ? input : {}
+  const isWebStream = typeof source.getReader === 'function'
+  const hasEnded = source.readableEnded === true || source.closed === true
+  if (usedUp.has(source) || hasEnded || (isWebStream && source.locked === true)) throw invalid(USED_UP)
+  const isAsync = isWebStream || !(Symbol.iterator in source)
+  const open = isWebStream ? readWebStream : source[isAsync ? Symbol.asyncIterator : Symbol.iterator]
+  if (typeof open !== 'function') {
+    const advice =
+      typeof source.then === 'function' ? 'Await it first.' : 'Pass an array, an iterable or an async iterable.'
+    throw invalid(`The input cannot be iterated. ${advice}`)
+  }
+  const iterator = open.call(source) as object
+  if (usedUp.has(iterator)) throw invalid(USED_UP)
+  usedUp.add(iterator)
+  if (isWebStream || typeof source.pipe === 'function') usedUp.add(source)
+  return { input: source, iterator, isAsync }
+}
+
+/** Not every browser can iterate a stream by itself. */
+async function* readWebStream(this: ReadableStream<unknown>): AsyncGenerator<unknown> {
+  const reader = this.getReader()
+  try {
+    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) yield chunk.value
+  } finally {
+    reader.cancel().catch(() => {})
+  }
+}

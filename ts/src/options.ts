@@ -1,0 +1,84 @@
+/** Checks options as JavaScript callers may pass them. A misspelt one is an error, never ignored. */
+
+import { invalid } from './errors.js'
+
+/** Says what a value must be, or nothing if it is fine. */
+export type Rule = (value: unknown) => string | undefined
+
+export function rule(expected: string, accepts: (value: unknown) => boolean): Rule {
+  return (value) => (accepts(value) ? undefined : expected)
+}
+
+export function oneOf(...choices: string[]): Rule {
+  return rule(`'${choices.join("' or '")}'`, (value) => choices.includes(value as string))
+}
+
+export function wholeNumber(least: number, most: number = Number.MAX_SAFE_INTEGER): Rule {
+  const range = most === Number.MAX_SAFE_INTEGER ? `, ${least} or more` : ` from ${least} to ${most}`
+  return rule(`a whole number${range}`, (n) => Number.isInteger(n) && (n as number) >= least && (n as number) <= most)
+}
+
+export function isObject(value: unknown): value is Record<PropertyKey, unknown> {
+  return typeof value === 'object' && value !== null
+}
+
+export const aString: Rule = rule('a string', (value) => typeof value === 'string')
+export const aFunction: Rule = rule('a function', (value) => typeof value === 'function')
+
+/** A timer given more than this fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1
+
+const duration = rule(
+  `a number of milliseconds from 1 to ${LONGEST_TIMER_MS}, or Infinity`,
+  (ms) => typeof ms === 'number' && ms >= 1 && (ms <= LONGEST_TIMER_MS || ms === Infinity),
+)
+
+const signal = rule('an AbortSignal', (value) => isObject(value) && typeof value.addEventListener === 'function')
+
+const normalizer = rule(
+  "text, email or phone({ region }) from 'hushset/normalize', or { name, apply } with a name of 1 to 64 printable ASCII characters other than 'none'",
+  (value) =>
+    isObject(value) &&
+    typeof value.apply === 'function' &&
+    typeof value.name === 'string' &&
+    /^(?!none$)[ -~]{1,64}$/.test(value.name),
+)
+
+export const SESSION_RULES: Record<string, Rule> = {
+  role: oneOf('receiver', 'sender'),
+  engine: oneOf('auto', 'wasm', 'native'),
+  threads: wholeNumber(1, 256),
+  timeoutMs: duration,
+  deadlineMs: duration,
+  signal,
+}
+
+/** Options that go to the core, which knows the values that each operation allows. */
+export const REQUEST_RULES: Record<string, Rule> = {
+  reveal: aString,
+  protocol: aString,
+  security: aString,
+  link: aString,
+  padTo: wholeNumber(0),
+  padLengthTo: wholeNumber(0),
+  maxPeerSize: wholeNumber(0),
+  minPeerSize: wholeNumber(0),
+}
+
+export const OPERATION_RULES: Record<string, Rule> = {
+  ...REQUEST_RULES,
+  normalize: normalizer,
+  signal,
+  onProgress: aFunction,
+}
+
+export function checkOptions(options: unknown, rules: Record<string, Rule>, caller: string): void {
+  if (!isObject(options) || Symbol.iterator in options) throw invalid(`The options of ${caller} must be an object.`)
+  for (const name of new Set([...Object.keys(options), ...Object.keys(rules)])) {
+    if (options[name] === undefined) continue
+    const check = Object.hasOwn(rules, name) ? rules[name] : undefined
+    if (!check) throw invalid(`${caller} has no option '${name}'. It takes ${Object.keys(rules).join(', ')}.`)
+    const expected = check(options[name])
+    if (expected) throw invalid(`${name} must be ${expected}.`)
+  }
+}

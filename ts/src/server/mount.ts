@@ -1,0 +1,100 @@
+/** Takes one path of an HTTP server, and leaves the rest to the listeners that it had. */
+
+import { once } from 'node:events'
+import { createServer, type Server as HttpServer, type IncomingMessage, type ServerResponse } from 'node:http'
+import { createServer as createTlsServer } from 'node:https'
+import type { Duplex } from 'node:stream'
+import { Server as TlsServer } from 'node:tls'
+import { HushsetError, invalid } from '../errors.js'
+import type { ServeOptions } from './options.js'
+
+export interface Mount {
+  url(): string
+  /** Stops taking the path. It resolves once a server of our own has closed. */
+  release(): Promise<void>
+}
+
+type Upgrade = (request: IncomingMessage, socket: Duplex, head: Buffer) => void
+type Listener = (request: IncomingMessage, ...rest: never[]) => void
+
+export async function mount(options: ServeOptions, upgrade: Upgrade): Promise<Mount> {
+  const server = options.server ?? (await listen(options))
+  const { path } = options
+  const isOurs = (request: IncomingMessage): boolean => path === undefined || request.url?.split('?')[0] === path
+  const reply = (status: number, text: string) => (_: IncomingMessage, response: ServerResponse) => {
+    response.writeHead(status, { 'content-type': 'text/plain' }).end(`${text}\n`)
+  }
+  const refuseUpgrade: Upgrade = (_, socket) => {
+    socket.on('error', () => {}).end('HTTP/1.1 404 Not Found\r\nConnection: close\r\n\r\n', () => socket.destroy())
+  }
+  const restores = [
+    intercept(server, 'upgrade', isOurs, upgrade, refuseUpgrade),
+    intercept(
+      server,
+      'request',
+      isOurs,
+      reply(426, 'This is a Hushset server. Use connect().'),
+      reply(404, 'Not found'),
+    ),
+  ]
+  let url: string | undefined
+  return {
+    url() {
+      if (server.listening) url = addressOf(server, path)
+      if (url === undefined) throw invalid('The server has no URL until it listens on a port.')
+      return url
+    },
+    async release() {
+      if (server.listening) url = addressOf(server, path)
+      for (const restore of restores) restore()
+      if (options.server) return
+      const closed = once(server.close(), 'close')
+      server.closeAllConnections()
+      await closed
+    },
+  }
+}
+
+async function listen({ port = 0, host = '127.0.0.1', tls }: ServeOptions): Promise<HttpServer> {
+  try {
+    const server = tls ? createTlsServer(tls) : createServer()
+    await once(server.listen(port, host), 'listening')
+    return server
+  } catch (cause) {
+    const reason = (cause as NodeJS.ErrnoException).code ?? 'see the cause'
+    const message = `Could not listen on ${host} port ${port} (${reason}). Check port, host and tls.`
+    throw new HushsetError('INVALID_INPUT', message, { cause })
+  }
+}
+
+function addressOf(server: HttpServer, path = ''): string | undefined {
+  const address = server.address()
+  if (address === null || typeof address === 'string') return undefined
+  const host = { '0.0.0.0': '127.0.0.1', '::': 'localhost' }[address.address] ?? address.address
+  return `${server instanceof TlsServer ? 'wss' : 'ws'}://${host.includes(':') ? `[${host}]` : host}:${address.port}${path}`
+}
+
+/** Gives the function that undoes it. `unclaimed` answers what no listener at all would. */
+function intercept(
+  server: HttpServer,
+  event: 'request' | 'upgrade',
+  isOurs: (request: IncomingMessage) => boolean,
+  ours: Listener,
+  unclaimed: Listener,
+): () => void {
+  const earlier = server.rawListeners(event) as Array<(...values: unknown[]) => void>
+  let isActive = true
+  const listener = (request: IncomingMessage, ...rest: unknown[]): void => {
+    if (isActive && isOurs(request)) ours(request, ...(rest as never[]))
+    else if (earlier.length > 0) for (const other of earlier) other.call(server, request, ...rest)
+    else if (server.listenerCount(event) === 1) unclaimed(request, ...(rest as never[]))
+  }
+  server.removeAllListeners(event).on(event, listener)
+  return () => {
+    isActive = false
+    // If a later mount has taken our listener in turn, it stays there and only forwards.
+    if (!server.listeners(event).includes(listener)) return
+    server.off(event, listener)
+    for (const other of earlier.toReversed()) server.prependListener(event, other)
+  }
+}

@@ -1,0 +1,146 @@
+/** Joins a party to a transport, and holds the one error that ends them both. */
+
+import type { Command, Engine, Party, PartyEvent } from '../engine/types.js'
+import { HushsetError } from '../errors.js'
+import { MAX_BACKLOG, type Transport } from '../transport/types.js'
+import type { EngineName, SessionOptions } from '../types.js'
+
+const DEFAULT_TIMEOUT_MS = 30_000
+
+type EventOf<T extends PartyEvent['type']> = Extract<PartyEvent, { type: T }>
+/** Events that someone waits for. Each is kept until then, since it may come first. */
+type Awaitable = 'opened' | 'proposal' | 'done'
+
+export class Connection {
+  readonly engine: EngineName
+  /** Settles once the party and the transport are both released. */
+  readonly closed: Promise<void>
+  error: HushsetError | undefined
+  onProgress: ((event: EventOf<'progress'>) => void) | undefined
+  readonly #transport: Transport
+  readonly #party: Party
+  readonly #arrived = new Map<Awaitable, PartyEvent>()
+  readonly #onError = new Set<(error: HushsetError) => void>()
+  #onArrival: (() => void) | undefined
+  #endReason: HushsetError | undefined
+  #onPartyEnd: () => void = () => {}
+
+  constructor(engine: Engine, transport: Transport, options: SessionOptions) {
+    this.engine = engine.name
+    this.#transport = transport
+    this.closed = new Promise<void>((resolve) => {
+      this.#onPartyEnd = resolve
+    }).then(() => transport.close())
+    const settings = { timeoutMs: options.timeoutMs ?? DEFAULT_TIMEOUT_MS }
+    this.#party = engine.startParty(settings, (event) => this.#handle(event))
+    transport.listen({
+      onBytes: (bytes, isBorrowed) => this.post({ type: 'feed', bytes, isBorrowed }),
+      onEnd: (reason) => {
+        this.#endReason ??= reason
+        this.post({ type: 'end' })
+      },
+    })
+  }
+
+  post(command: Command): void {
+    if (!this.error) this.#party.post(command)
+  }
+
+  /** Ends the connection, and tells the peer. The first error stands. */
+  fail(error: HushsetError): void {
+    if (this.#settle(error)) this.#party.post({ type: 'abort', code: error.code })
+  }
+
+  /** Fails when the signal aborts, until the returned function is called or the connection ends. */
+  abortOn(signal: AbortSignal | undefined): () => void {
+    const abort = (): void => this.fail(abortError(signal))
+    const release = (): void => {
+      signal?.removeEventListener('abort', abort)
+      this.#onError.delete(release)
+    }
+    if (signal?.aborted) abort()
+    else if (signal && !this.error) {
+      signal.addEventListener('abort', abort)
+      this.#onError.add(release)
+    }
+    return release
+  }
+
+  /** Fails the connection if `work` takes longer than `deadlineMs`. */
+  async within<T>(deadlineMs: number | undefined, work: () => Promise<T>): Promise<T> {
+    const expire = (): void =>
+      this.fail(new HushsetError('TIMEOUT', `The deadline of ${deadlineMs} ms passed. Try again, or raise deadlineMs.`))
+    const timer = Number.isFinite(deadlineMs) ? setTimeout(expire, deadlineMs) : undefined
+    try {
+      return await work()
+    } finally {
+      clearTimeout(timer)
+    }
+  }
+
+  /** As `work`, but rejects as soon as the connection fails. */
+  guard<T>(work: Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      if (this.error) reject(this.error)
+      this.#onError.add(reject)
+      work.then(resolve, reject).finally(() => this.#onError.delete(reject))
+    })
+  }
+
+  /** Waits for an event. One that came before a failure still counts. */
+  async next<T extends Awaitable>(type: T): Promise<EventOf<T>> {
+    while (!this.#arrived.has(type)) {
+      if (this.error) throw this.error
+      await new Promise<void>((resolve) => {
+        this.#onArrival = resolve
+      })
+    }
+    const event = this.#arrived.get(type) as EventOf<T>
+    // A proposal stands until its operation is done.
+    if (type !== 'proposal') this.#arrived.delete(type)
+    return event
+  }
+
+  /** As `next`, between operations, with the peer's silence counted against its timeout. */
+  async expect<T extends Awaitable>(type: T): Promise<EventOf<T>> {
+    this.post({ type: 'expect', isExpecting: true })
+    const event = await this.next(type)
+    this.post({ type: 'expect', isExpecting: false })
+    return event
+  }
+
+  #handle(event: PartyEvent): void {
+    if (event.type === 'send') {
+      this.#transport.write(event.bytes)
+      if (this.#transport.backlog() > MAX_BACKLOG) {
+        this.fail(new HushsetError('PEER_MISBEHAVED', 'The peer asked for bytes that it does not read.'))
+      }
+    } else if (event.type === 'failed') {
+      const reason = event.code === 'DISCONNECTED' ? this.#endReason : undefined
+      this.#settle(reason ?? new HushsetError(event.code, event.message, { remote: event.remote }))
+      this.#onPartyEnd()
+    } else if (this.error) {
+      // A Worker's events may still be on their way.
+    } else if (event.type === 'progress') {
+      this.onProgress?.(event)
+    } else {
+      if (event.type === 'done') this.#arrived.delete('proposal')
+      this.#arrived.set(event.type, event)
+      this.#onArrival?.()
+    }
+  }
+
+  #settle(error: HushsetError): boolean {
+    if (this.error) return false
+    this.error = error
+    for (const notify of this.#onError) notify(error)
+    this.#onArrival?.()
+    return true
+  }
+}
+
+export function abortError(signal: AbortSignal | undefined): HushsetError {
+  return new HushsetError('ABORTED', 'The signal cancelled the session. Open a new one to try again.', {
+    cause: signal?.reason,
+  })
+}

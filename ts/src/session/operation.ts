@@ -1,0 +1,58 @@
+/** One operation, from the caller's input to the caller's result. */
+
+import { encodeFields, Fields } from '../engine/fields.js'
+import { HushsetError } from '../errors.js'
+import { readInput } from '../input/read.js'
+import type { Source } from '../input/source.js'
+import { REQUEST_RULES } from '../options.js'
+import type { Completed, PaddedOptions, Role } from '../types.js'
+import type { Connection } from './connection.js'
+import { readMatches } from './results.js'
+import { Timeline } from './timeline.js'
+
+export interface Call {
+  operation: 'intersect' | 'lookup'
+  role: Role
+  input: Source
+  options: PaddedOptions
+}
+
+export async function perform(connection: Connection, call: Call): Promise<Completed> {
+  const { operation, role, input, options } = call
+  const timeline = new Timeline()
+  const progress = (phase: string, fraction: number): void => {
+    timeline.enter(phase)
+    try {
+      options.onProgress?.({ phase, fraction })
+    } catch (cause) {
+      connection.fail(new HushsetError('ABORTED', "onProgress threw. See this error's cause.", { cause }))
+    }
+  }
+  const checkAlive = (): void => {
+    if (connection.error) throw connection.error
+  }
+  const hasValues = operation === 'lookup' && role === 'sender'
+  const keeps = role === 'receiver' || options.reveal === 'both'
+
+  connection.post({ type: 'prepare', request: encodeRequest(call, connection.engine) })
+  progress('input', 0)
+  const post = connection.post.bind(connection)
+  const originals = await connection.guard(
+    readInput(input, { hasValues, keeps, normalize: options.normalize, post, checkAlive }),
+  )
+
+  progress('handshake', 0)
+  connection.onProgress = (event) => progress(event.phase, event.fraction)
+  connection.post({ type: 'start' })
+  const report = new Fields((await connection.next('done')).bytes)
+  connection.onProgress = undefined
+
+  const result = report.has('marks') ? await readMatches(report, originals, hasValues) : {}
+  progress('close', 1)
+  return { ...result, stats: timeline.finish(report, connection.engine) }
+}
+
+function encodeRequest({ operation, role, options }: Call, engine: string): Uint8Array {
+  const stated = Object.keys(REQUEST_RULES).map((name) => [name, options[name as keyof PaddedOptions]])
+  return encodeFields({ ...Object.fromEntries(stated), operation, role, engine, normalize: options.normalize?.name })
+}

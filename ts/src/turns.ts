@@ -1,0 +1,40 @@
+/**
+ * Shares the thread. All long work in this realm waits in one queue, and each task of the event
+ * loop runs one slice of it, so the longest stall does not grow with the number of sessions.
+ */
+
+const SLICE_MS = 8
+
+const waiting: Array<() => void> = []
+let requestTask: (() => void) | undefined
+
+function runOne(): void {
+  waiting.shift()?.()
+  if (waiting.length > 0) requestTask?.()
+}
+
+/** Timers will not do: browsers delay nested ones, and throttle them in hidden tabs. */
+function taskSource(): () => void {
+  const { setImmediate } = globalThis as { setImmediate?: (task: () => void) => unknown }
+  if (setImmediate) return () => setImmediate(runOne)
+  const channel = new MessageChannel()
+  channel.port1.onmessage = runOne
+  return () => channel.port2.postMessage(0)
+}
+
+/** A stretch of work. Check `isOver()` often, and `await next()` when it is. */
+export class Turn {
+  #end = performance.now() + SLICE_MS
+
+  isOver(): boolean {
+    return performance.now() >= this.#end
+  }
+
+  async next(): Promise<void> {
+    requestTask ??= taskSource()
+    await new Promise<void>((resolve) => {
+      if (waiting.push(resolve) === 1) requestTask?.()
+    })
+    this.#end = performance.now() + SLICE_MS
+  }
+}
