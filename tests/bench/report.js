@@ -1,0 +1,24 @@
+// Prints figures as the rows of a Markdown table, and says which targets they miss.
+
+export const missed = []
+
+export function heading(title) {
+  console.log(`\n### ${title}\n\n| Work | Measured | Target | Detail |\n|---|---|---|---|`)
+}
+
+export const megabytes = (bytes) => bytes / 1e6
+
+const show = (value) => Number(value.toPrecision(3))
+
+/** `target` is `{ atMost }` or `{ atLeast }`, or nothing for a figure that is only reported. */
+export function row(work, value, unit, { atMost, atLeast } = {}, detail = '') {
+  const target = atMost === undefined ? atLeast && `≥ ${atLeast}${unit}` : `≤ ${atMost}${unit}`
+  const isMissed = value > atMost || value < atLeast
+  if (isMissed) missed.push(work)
+  console.log(`| ${work} | ${show(value)}${unit} | ${target ?? ''}${isMissed ? ', **missed**' : ''} | ${detail} |`)
+}
+
+export function detail({ cpuMs, wallMs, bytes }) {
+  const traffic = bytes > 0 ? `, ${show(megabytes(bytes))} MB` : ''
+  return `${show(cpuMs)} ms CPU, ${show(wallMs)} ms elapsed${traffic}`
+}

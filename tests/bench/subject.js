@@ -1,0 +1,77 @@
+// One measured process. It prepares the work that its argument names, and runs it on each message.
+
+import { hash } from 'node:crypto'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { connect, pair } from '../../dist/index.node.js'
+import { serve } from '../../dist/node.js'
+import { checkSize, inputFor, observe, play, playBoth } from './workload.js'
+
+const spec = JSON.parse(process.argv[2])
+const bothInputs = () => [inputFor('receiver', spec), inputFor('sender', spec)]
+let url
+
+function compareBy(key) {
+  const [ours, theirs] = bothInputs()
+  return () => {
+    const known = new Set(key ? theirs.map(key) : theirs)
+    checkSize(ours.filter((item) => known.has(key ? key(item) : item)).length, spec)
+    return 0
+  }
+}
+
+const kinds = {
+  hashing: () => compareBy((item) => hash('sha256', item, 'latin1')),
+  set: () => compareBy(),
+
+  async psijs() {
+    const psi = await (await import('@openmined/psi.js')).default()
+    const [ours, theirs] = bothInputs()
+    return () => {
+      const [server, client] = [psi.server.createWithNewKey(true), psi.client.createWithNewKey(true)]
+      const setup = server.createSetupMessage(2 ** -40, ours.length, theirs)
+      const request = client.createRequest(ours)
+      const response = server.processRequest(request)
+      checkSize(client.getIntersection(setup, response).length, spec)
+      return [setup, request, response].reduce((sum, message) => sum + message.serializeBinary().length, 0)
+    }
+  },
+
+  pair() {
+    const inputs = bothInputs()
+    return () => playBoth(pair, inputs, spec)
+  },
+
+  client() {
+    const input = inputFor('receiver', spec)
+    return async () => play(await connect(spec.url, { engine: spec.engine }), input, spec)
+  },
+
+  async server() {
+    const input = inputFor('sender', spec)
+    let finish
+    const handler = async (session) => finish(await play(session, input, spec))
+    url = (await serve({ engine: spec.engine, origins: '*' }, handler)).url
+    return () => new Promise((resolve) => (finish = resolve))
+  },
+}
+
+/** Collects garbage, and lets the collector's threads finish, so that no run pays for another. */
+async function settle() {
+  globalThis.gc()
+  await sleep(150)
+}
+
+const work = await kinds[spec.kind]()
+await settle()
+const inputBytes = process.memoryUsage.rss()
+
+async function measure() {
+  const before = process.cpuUsage()
+  const observed = await observe(work)
+  const { user, system } = process.cpuUsage(before)
+  return { ...observed, cpuMs: (user + system) / 1000, peakBytes: 1024 * process.resourceUsage().maxRSS - inputBytes }
+}
+
+process.on('message', async (command) => process.send((await (command === 'run' ? measure() : settle())) ?? {}))
+process.on('disconnect', () => process.exit())
+process.send({ url })

@@ -1,0 +1,49 @@
+// What is measured. It runs unchanged in Node and in a page.
+
+/** 26-byte addresses. Parsing makes them flat strings, as they would be from a file or a request. */
+function addresses(first, count) {
+  const list = []
+  for (let start = 0; start < count; start += 4096) {
+    const address = (_, i) => `user${String(first + start + i).padStart(10, '0')}@example.com`
+    list.push(...JSON.parse(JSON.stringify(Array.from({ length: Math.min(4096, count - start) }, address))))
+  }
+  return list
+}
+
+/** The two lists have half of their items in common. */
+export function inputFor(role, { size }) {
+  return addresses(role === 'receiver' ? 0 : size / 2, size)
+}
+
+export function checkSize(found, { size }) {
+  if (found !== size / 2) throw new Error(`found ${found} of ${size / 2} common items`)
+}
+
+/** Runs one party to the end, and gives the bytes that it sent. */
+export async function play(session, input, spec) {
+  const result = await session.intersect(input, spec.options)
+  await session.close()
+  if (session.role === 'receiver') checkSize(result.size, spec)
+  return result.stats.bytesSent
+}
+
+export async function playBoth(pair, inputs, spec) {
+  const sessions = await pair({ engine: spec.engine })
+  const [first, second] = await Promise.all(sessions.map((session, side) => play(session, inputs[side], spec)))
+  return first + second
+}
+
+/** Times `work`, and finds the longest gap between the ticks of a timer meanwhile. */
+export async function observe(work) {
+  const start = performance.now()
+  let [last, stallMs] = [start, 0]
+  const tick = () => {
+    stallMs = Math.max(stallMs, performance.now() - last)
+    last = performance.now()
+  }
+  const timer = setInterval(tick, 4)
+  const bytes = await work()
+  clearInterval(timer)
+  tick()
+  return { bytes, wallMs: last - start, stallMs }
+}

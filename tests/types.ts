@@ -1,0 +1,33 @@
+// Checked by the compiler, never run: a party's type has only the fields that it is meant to learn.
+
+import { connect, type Item, openSession, pair, type Reveal, type Session } from 'hushset'
+import { serve } from 'hushset/node'
+
+type Same<A, B> = (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false
+declare function typeOf<Actual>(value: Actual): { is<Expected>(proof: Same<Actual, Expected>): void }
+
+const [receiver, sender] = await pair()
+const names: string[] = ['a']
+
+typeOf((await receiver.intersect(names)).items).is<string[]>(true)
+typeOf((await receiver.intersect([new Uint8Array()])).items).is<Uint8Array<ArrayBuffer>[]>(true)
+typeOf((await sender.intersect(names, { reveal: 'both' })).indices).is<number[]>(true)
+typeOf((await receiver.lookup(names)).values).is<Item[]>(true)
+typeOf((await sender.lookup(new Map<string, string>(), { reveal: 'both', padLengthTo: 9 })).values).is<string[]>(true)
+typeOf(await connect('/match')).is<Session<'receiver'>>(true)
+typeOf(await connect('/match', { role: 'sender' })).is<Session<'sender'>>(true)
+await serve({}, (session) => typeOf(session).is<Session<'sender'>>(true))
+await serve({ role: 'receiver' }, (session) => typeOf(session).is<Session<'receiver'>>(true))
+
+// @ts-expect-error The sender learns no items.
+typeOf((await sender.intersect(names)).items)
+// @ts-expect-error Nor may it count on them when `reveal` is not known.
+typeOf((await sender.intersect(names, { reveal: 'both' as Reveal })).size)
+// @ts-expect-error A bare string is not a list.
+await receiver.intersect('abc')
+// @ts-expect-error The sender of a lookup passes pairs.
+await sender.lookup(names)
+// @ts-expect-error A misspelt option.
+await receiver.intersect(names, { normalise: undefined })
+// @ts-expect-error Streams do not imply a role.
+await openSession(new TransformStream(), {})
