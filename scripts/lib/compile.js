@@ -3,6 +3,7 @@
 import { createHash } from 'node:crypto'
 import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { gzipSync } from 'node:zlib'
 import { ensureBuildTools } from './setup.js'
 import { nodeTool, root, run, say, stop } from './shell.js'
 
@@ -91,7 +92,10 @@ export async function compilePackage() {
   run([...nodeTool('typescript/bin/tsc'), '--project', 'tsconfig.json'])
   const { code } = await esbuild.transform(glue, { format: 'esm', minify: true, target: 'es2022' })
   write(join(dist, 'embedded', 'glue.js'), code)
-  write(join(dist, 'embedded', 'wasm.js'), `export const wasmBase64 = '${wasm.toString('base64')}'\n`)
+  write(
+    join(dist, 'embedded', 'wasm.js'),
+    `export const wasmBase64 = '${gzipSync(wasm, { level: 9 }).toString('base64')}'\n`,
+  )
   const entryPoints = [join(dist, 'engine', 'worker.js')]
   const worker = await esbuild.build({ entryPoints, bundle: true, minify: true, target: 'es2022', write: false })
   write(

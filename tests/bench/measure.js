@@ -7,7 +7,6 @@ const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1]
 
 /** Runs parties together once. The server, if there is one, comes first. */
 async function runTogether(parties) {
-  for (const party of parties) await party.settle()
   const runs = []
   for (const party of parties) {
     if (runs.length > 0) await sleep(20)
@@ -21,10 +20,12 @@ async function runTogether(parties) {
 /** Medians over `rounds`, after the warm-ups. The parties are stopped afterwards. */
 export async function measure(parties, { yardstick, rounds = 5, warmUps = 1 } = {}) {
   const runs = []
+  let firstCpuMs
   for (let round = -warmUps; round < rounds; round++) {
     const unitMs = yardstick && round >= 0 ? (await runTogether([yardstick])).cpuMs : Number.NaN
     const run = await runTogether(parties)
-    if (round >= 0) runs.push({ ...run, ratio: run.cpuMs / unitMs })
+    if (round < 0) firstCpuMs ??= run.cpuMs
+    else runs.push({ ...run, ratio: run.cpuMs / unitMs })
   }
   for (const party of parties) await party.stop()
   const [cpuMs, wallMs, bytes, ratio] = ['cpuMs', 'wallMs', 'bytes', 'ratio'].map((name) =>
@@ -32,5 +33,14 @@ export async function measure(parties, { yardstick, rounds = 5, warmUps = 1 } = 
   )
   const byParty = (name, pick) => parties.map((_, side) => pick(runs.map((run) => run.results[side][name])))
   const most = (values) => Math.max(...values)
-  return { cpuMs, wallMs, bytes, ratio, peakBytes: byParty('peakBytes', most), stallMs: byParty('stallMs', most) }
+  return {
+    cpuMs,
+    firstCpuMs,
+    wallMs,
+    bytes,
+    ratio,
+    peakBytes: byParty('peakBytes', most),
+    stallMs: byParty('stallMs', most),
+    longTaskMs: byParty('longTaskMs', most),
+  }
 }

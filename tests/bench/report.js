@@ -18,7 +18,8 @@ export function row(work, value, unit, { atMost, atLeast } = {}, detail = '') {
   console.log(`| ${work} | ${show(value)}${unit} | ${target ?? ''}${isMissed ? ', **missed**' : ''} | ${detail} |`)
 }
 
-export function detail({ cpuMs, wallMs, bytes }) {
+export function detail({ cpuMs, firstCpuMs, wallMs, bytes }) {
   const traffic = bytes > 0 ? `, ${show(megabytes(bytes))} MB` : ''
-  return `${show(cpuMs)} ms CPU, ${show(wallMs)} ms elapsed${traffic}`
+  const first = firstCpuMs ? ` (first run ${show(firstCpuMs)})` : ''
+  return `${show(cpuMs)} ms CPU${first}, ${show(wallMs)} ms elapsed${traffic}`
 }

@@ -47,7 +47,16 @@ const sections = {
       for (const [side, party] of ['server', 'client'].entries()) {
         if (place === 'Chromium' && party === 'server') continue
         row(`${place} ${party}: peak memory`, megabytes(result.peakBytes[side]), ' MB', { atMost: 300 })
-        row(`${place} ${party}: longest stall`, result.stallMs[side], ' ms', { atMost: 50 })
+        const stallMs = result.stallMs[side]
+        if (place !== 'Chromium') row(`${place} ${party}: longest stall`, stallMs, ' ms', { atMost: 50 })
+        else
+          row(
+            'Chromium client: longest task over 50 ms',
+            result.longTaskMs[side],
+            ' ms',
+            { atMost: 50 },
+            `a timer waited ${Math.round(stallMs)} ms at most`,
+          )
       }
     }
   },

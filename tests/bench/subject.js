@@ -28,7 +28,7 @@ const kinds = {
     const [ours, theirs] = bothInputs()
     return () => {
       const [server, client] = [psi.server.createWithNewKey(true), psi.client.createWithNewKey(true)]
-      const setup = server.createSetupMessage(2 ** -40, ours.length, theirs)
+      const setup = server.createSetupMessage(1e-9, ours.length, theirs)
       const request = client.createRequest(ours)
       const response = server.processRequest(request)
       checkSize(client.getIntersection(setup, response).length, spec)
@@ -55,14 +55,9 @@ const kinds = {
   },
 }
 
-/** Collects garbage, and lets the collector's threads finish, so that no run pays for another. */
-async function settle() {
-  globalThis.gc()
-  await sleep(150)
-}
-
 const work = await kinds[spec.kind]()
-await settle()
+globalThis.gc()
+await sleep(200)
 const inputBytes = process.memoryUsage.rss()
 
 async function measure() {
@@ -72,6 +67,6 @@ async function measure() {
   return { ...observed, cpuMs: (user + system) / 1000, peakBytes: 1024 * process.resourceUsage().maxRSS - inputBytes }
 }
 
-process.on('message', async (command) => process.send((await (command === 'run' ? measure() : settle())) ?? {}))
+process.on('message', async () => process.send(await measure()))
 process.on('disconnect', () => process.exit())
 process.send({ url })

@@ -1,9 +1,10 @@
-// Starts what is measured: a Node process or a Chromium page. Each has settle, run and stop.
+// Starts what is measured: a Node process or a Chromium page. Each has run and stop.
 
 import { fork } from 'node:child_process'
-import { readFileSync } from 'node:fs'
-import { chromium } from '@playwright/test'
-import { launchOptions, servePage } from '../support/browser.js'
+import { existsSync, readFileSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { servePage } from '../support/browser.js'
+import { openPage } from './devtools.js'
 
 export async function inNode(spec) {
   const execArgv = ['--expose-gc', '--max-old-space-size=8192']
@@ -16,52 +17,66 @@ export async function inNode(spec) {
         resolve(message)
       })
     })
-  const ask = (command) => child.send(command) && reply()
   const { url } = await reply()
-  return { url, settle: () => ask('settle'), run: () => ask('run'), stop: () => child.kill() }
+  return { url, run: () => child.send('run') && reply(), stop: () => child.kill() }
 }
 
 const PAGE = `
   import { connect, pair } from 'hushset'
   import { inputFor, observe, play, playBoth } from '../bench/workload.js'
-  globalThis.prepare = (spec) => {
+  globalThis.prepare = async (spec) => {
     const inputs = (spec.url ? ['receiver'] : ['receiver', 'sender']).map((role) => inputFor(role, spec))
     const work = async () => (spec.url ? play(await connect(spec.url), inputs[0], spec) : playBoth(pair, inputs, spec))
-    globalThis.run = () => observe(work)
+    globalThis.run = async () => {
+      let observed
+      const longTaskMs = await longestTask(async () => (observed = await observe(work)))
+      return { ...observed, longTaskMs }
+    }
+    // The observer must be seen to work, or its silence would mean nothing.
+    const block = () => {
+      for (const end = performance.now() + 60; performance.now() < end; );
+    }
+    if ((await longestTask(block)) < 50) throw new Error('this browser does not report long tasks')
+  }
+  async function longestTask(work) {
+    const durations = [0]
+    const observer = new PerformanceObserver((list) => durations.push(...list.getEntries().map((task) => task.duration)))
+    const pause = () => new Promise((resolve) => setTimeout(resolve, 5))
+    observer.observe({ type: 'longtask' })
+    await pause().then(work).then(pause)
+    durations.push(...observer.takeRecords().map((task) => task.duration))
+    observer.disconnect()
+    return Math.max(...durations)
   }`
 
 /** A figure from the kernel's account of a process, in bytes. Only Linux has one. */
 function memoryOf(pid, field) {
   if (process.platform !== 'linux') return Number.NaN
+  if (!existsSync(`/proc/${pid}`)) return 0
   return 1024 * readFileSync(`/proc/${pid}/status`, 'utf8').match(new RegExp(`${field}:\\s+(\\d+)`))[1]
 }
 
 /** CPU time is that of all Chromium's processes. Memory is that of the page's, with its Workers. */
 export async function inChromium(spec) {
-  const [site, browser] = await Promise.all([servePage(PAGE), chromium.launch(launchOptions)])
-  const page = await browser.newPage()
-  await page.goto(site.url)
-  await page.evaluate((spec) => globalThis.prepare(spec), spec)
-  const devtools = await browser.newBrowserCDPSession()
-  const processes = async () => (await devtools.send('SystemInfo.getProcessInfo')).processInfo
-  const cpuMs = async () => (await processes()).reduce((sum, { cpuTime }) => sum + 1000 * cpuTime, 0)
-  const settle = async () => {
-    await page.requestGC()
-    await page.waitForTimeout(300)
-  }
-  await settle()
-  const renderers = (await processes()).filter(({ type }) => type === 'renderer')
-  const { id } = renderers.sort((a, b) => b.cpuTime - a.cpuTime)[0]
-  const inputBytes = memoryOf(id, 'VmRSS')
+  const site = await servePage(PAGE)
+  const page = await openPage(site.url)
+  await page.evaluate(`import('/page.js').then(() => prepare(${JSON.stringify(spec)}))`)
+  await page.collectGarbage()
+  // The browser's own start-up work must be over.
+  await sleep(3000)
+  const cpuMs = async () => (await page.processes()).reduce((sum, { cpuTime }) => sum + 1000 * cpuTime, 0)
+  const renderers = (await page.processes()).filter(({ type }) => type === 'renderer')
+  const inputBytes = renderers.map(({ id }) => memoryOf(id, 'VmRSS'))
   return {
-    settle,
     async run() {
       const before = await cpuMs()
-      const observed = await page.evaluate(() => globalThis.run())
-      return { ...observed, cpuMs: (await cpuMs()) - before, peakBytes: memoryOf(id, 'VmHWM') - inputBytes }
+      const observed = await page.evaluate('run()')
+      const spent = (await cpuMs()) - before
+      const peakBytes = Math.max(...renderers.map(({ id }, index) => memoryOf(id, 'VmHWM') - inputBytes[index]))
+      return { ...observed, cpuMs: spent, peakBytes }
     },
     async stop() {
-      await browser.close()
+      await page.close()
       site.close()
     },
   }

@@ -2,11 +2,13 @@
 
 use crate::channel::Channel;
 use crate::suite::{Primitives, Rng};
+use hushset_kernels::Block;
 use std::cell::Cell;
 use std::future::poll_fn;
 use std::ops::Range;
 use std::rc::Rc;
 use std::task::Poll;
+use zeroize::{Zeroize, Zeroizing};
 
 /// How many items of light work go between two checkpoints: about a millisecond's worth.
 pub const SLICE: usize = 1 << 14;
@@ -79,6 +81,16 @@ impl Context {
         *work += 1 + bytes / 128;
         if *work >= SLICE {
             *work = 0;
+            self.checkpoint().await;
+        }
+    }
+
+    /// As dropping a long list of secrets, but over several steps.
+    pub async fn discard(&self, mut secrets: Zeroizing<Vec<Block>>) {
+        while let Some(kept) = secrets.len().checked_sub(16 * SLICE) {
+            secrets[kept..].iter_mut().zeroize();
+            secrets.truncate(kept);
+            secrets.shrink_to_fit();
             self.checkpoint().await;
         }
     }

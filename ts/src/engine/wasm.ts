@@ -10,7 +10,8 @@ async function compile(): Promise<WebAssembly.Module> {
   const bytes = new Uint8Array(binary.length)
   for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index)
   try {
-    return await WebAssembly.compile(bytes)
+    const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))
+    return await WebAssembly.compile(await new Response(inflated).arrayBuffer())
   } catch (cause) {
     compiled = undefined
     const message = "Hushset needs WebAssembly with SIMD, and a content security policy that allows 'wasm-unsafe-eval'."

@@ -2,10 +2,14 @@
 
 import { workerSource } from '../embedded/worker.js'
 import { localWasmEngine } from './local.js'
+import { Spares } from './spares.js'
 import type { Command, Party, PartyEvent } from './types.js'
 import type { WorkerMessage, WorkerSetup } from './worker.js'
 
 let scriptUrl: string | undefined
+
+/** Starting a Worker takes as long as a small operation. */
+const spares = /* @__PURE__ */ new Spares<Worker>(2, (worker) => worker.terminate())
 
 /** The command with copies of any borrowed buffers, so that it can wait or be transferred. */
 function owned(command: Command): Command {
@@ -28,7 +32,7 @@ export class WorkerParty implements Party {
     let worker: Worker | undefined
     try {
       scriptUrl ??= URL.createObjectURL(new Blob([workerSource], { type: 'text/javascript' }))
-      worker = new Worker(scriptUrl, { name: 'hushset' })
+      worker = spares.take() ?? new Worker(scriptUrl, { name: 'hushset' })
       this.#listen(worker)
       worker.postMessage(setup)
     } catch {
@@ -51,9 +55,16 @@ export class WorkerParty implements Party {
         this.#use({ post: (command) => worker.postMessage(command, 'bytes' in command ? [command.bytes.buffer] : []) })
         return
       }
-      if (data.type === 'failed') worker.terminate()
+      if (data.type === 'failed') this.#release(worker, data.code !== 'INTERNAL')
       this.#emit(data)
     }
+  }
+
+  #release(worker: Worker, isSound: boolean): void {
+    this.#target = { post() {} }
+    worker.onmessage = worker.onerror = null
+    if (isSound) spares.keep(worker)
+    else worker.terminate()
   }
 
   #onWorkerError(worker: Worker | undefined): void {

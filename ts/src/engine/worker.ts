@@ -1,7 +1,7 @@
-/** The script of a session's Worker. The first message sets it up, and the rest are commands. */
+/** The script of a session's Worker. It serves one session at a time: a setup, then that session's commands. */
 
 import { localWasmEngine } from './local.js'
-import type { Command, PartyEvent, PartySettings } from './types.js'
+import type { Command, Party, PartyEvent, PartySettings } from './types.js'
 
 export interface WorkerSetup {
   module: WebAssembly.Module
@@ -14,8 +14,13 @@ function post(message: WorkerMessage): void {
   postMessage(message, { transfer: 'bytes' in message ? [message.bytes.buffer] : [] })
 }
 
-self.onmessage = ({ data }: MessageEvent<WorkerSetup>): void => {
-  const party = localWasmEngine(data.module).startParty(data.settings, post)
-  self.onmessage = (event: MessageEvent<Command>): void => party.post(event.data)
-  post({ type: 'ready' })
+let party: Party | undefined
+
+self.onmessage = ({ data }: MessageEvent<WorkerSetup | Command>): void => {
+  if ('module' in data) {
+    party = localWasmEngine(data.module).startParty(data.settings, post)
+    post({ type: 'ready' })
+  } else {
+    party?.post(data)
+  }
 }

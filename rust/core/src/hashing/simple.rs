@@ -17,7 +17,7 @@ pub fn with_way(digest: Block, way: usize) -> Block {
 /// Entries in groups of `GROUP` consecutive bins, where `GROUP` is from 2^9 to 2^16.
 pub struct Groups<const GROUP: usize> {
     /// Each starts as `with_way` of a digest, and the caller may replace it.
-    entries: Zeroizing<Vec<Block>>,
+    pub entries: Zeroizing<Vec<Block>>,
     /// Each entry's bin, counted from the first of its group.
     bins: Vec<u16>,
     /// The group of each entry, in item order.

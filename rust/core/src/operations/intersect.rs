@@ -25,6 +25,7 @@ pub async fn receive(run: &mut Context, digests: &[Block], sizes: Sizes) -> Resu
         }
         run.advance(places.end, sizes.peer).await;
     }
+    index.discard(run).await;
     Ok(matches)
 }
 
@@ -40,5 +41,6 @@ pub async fn send(run: &mut Context, shuffled: &[Block], sizes: Sizes) -> Result
         run.channel.send(&message).await;
         run.advance(places.end, sizes.own).await;
     }
+    evaluated.discard(run).await;
     Ok(())
 }

@@ -116,6 +116,8 @@ pub async fn receive(
         }
         run.advance(places.end, sizes.peer).await;
     }
+    index.discard(run).await;
+    run.discard(learned.outputs).await;
     let values = found.in_input_order(run, &matches).await;
     Ok((matches, values))
 }
@@ -149,5 +151,6 @@ pub async fn send(
         run.channel.send(&message).await;
         run.advance(places.end, sizes.own).await;
     }
+    evaluated.discard(run).await;
     Ok(())
 }

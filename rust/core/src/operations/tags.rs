@@ -70,6 +70,10 @@ impl TagIndex {
         this
     }
 
+    pub async fn discard(self, run: &Context) {
+        run.discard(self.tags).await;
+    }
+
     #[inline(never)]
     fn add(&mut self, numbers: Range<usize>) {
         for (tags, first) in self.tags[numbers.clone()].chunks(BATCH).zip(numbers.step_by(BATCH)) {

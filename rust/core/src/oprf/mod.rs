@@ -9,6 +9,7 @@ mod kkrt;
 #[cfg(test)]
 mod tests;
 
+use crate::context::Context;
 use crate::hashing::Placement;
 use crate::hashing::simple::Groups;
 use hushset_kernels::Block;
@@ -36,5 +37,9 @@ impl Evaluated {
         self.taken.resize(items * self.ways, 0);
         self.groups.collect(&mut self.taken);
         &self.taken
+    }
+
+    pub async fn discard(self, run: &Context) {
+        run.discard(self.groups.entries).await;
     }
 }
