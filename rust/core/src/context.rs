@@ -1,5 +1,6 @@
 //! What every protocol is given: the channel, randomness, the run's primitives, and checkpoints.
 
+use crate::Result;
 use crate::channel::Channel;
 use crate::suite::{Primitives, Rng};
 use hushset_kernels::Block;
@@ -27,14 +28,20 @@ pub struct Progress {
     pub fraction: f32,
 }
 
-/// Where a checkpoint leaves its progress for the driver.
-pub type Mailbox = Rc<Cell<Option<Progress>>>;
+/// What an operation and its driver share.
+#[derive(Default)]
+pub struct Mailbox {
+    /// Left by a checkpoint.
+    pub progress: Cell<Option<Progress>>,
+    /// Set once the closing digests agree, after which the peer is free to go.
+    pub is_closed: Cell<bool>,
+}
 
 pub struct Context {
     pub channel: Channel,
     pub rng: Rng,
     pub primitives: Primitives,
-    mailbox: Mailbox,
+    mailbox: Rc<Mailbox>,
     progress: Progress,
     /// The part of the whole that the current phase covers.
     span: Range<f32>,
@@ -44,7 +51,7 @@ pub struct Context {
 
 impl Context {
     /// Starts in the `handshake` phase, which has already made the primitives.
-    pub fn new(channel: Channel, rng: Rng, primitives: Primitives, mailbox: Mailbox) -> Self {
+    pub fn new(channel: Channel, rng: Rng, primitives: Primitives, mailbox: Rc<Mailbox>) -> Self {
         let progress = Progress { phase: "handshake", fraction: 0.0 };
         let phases = vec![(progress.phase, [0, 0])];
         Self { channel, rng, primitives, mailbox, progress, span: 0.0..0.0, phases }
@@ -68,12 +75,26 @@ impl Context {
 
     /// Ends the step, so that the host can report, cancel, or serve someone else.
     pub async fn checkpoint(&self) {
-        self.mailbox.set(Some(self.progress));
+        self.mailbox.progress.set(Some(self.progress));
         let mut has_yielded = false;
         poll_fn(|_| {
             if std::mem::replace(&mut has_yielded, true) { Poll::Ready(()) } else { Poll::Pending }
         })
         .await;
+    }
+
+    /// Ends the exchange. An operation calls this before it assembles its result, since the time
+    /// that takes would tell the peer how much matched.
+    pub async fn close(&mut self) -> Result<()> {
+        self.phase("close", 1.0).await;
+        let seed = self.primitives.key("closing digest");
+        self.channel.close(&seed).await?;
+        self.mailbox.is_closed.set(true);
+        Ok(())
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.mailbox.is_closed.get()
     }
 
     /// Counts one item of `bytes` bytes in `work`, and ends the step once that makes a slice.

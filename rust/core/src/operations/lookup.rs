@@ -52,7 +52,7 @@ impl Records {
 }
 
 /// The values that arrived, in the sender's order.
-struct Found {
+pub struct Found {
     bytes: Vec<u8>,
     /// For each of our members that matched, where its value lies and whether it is text.
     spans: Vec<(u32, u32, bool)>,
@@ -65,7 +65,7 @@ impl Found {
         self.spans[member] = (start, self.bytes.len() as u32, value.is_text);
     }
 
-    async fn in_input_order(self, run: &Context, matches: &Matches) -> Packed {
+    pub async fn in_input_order(self, run: &Context, matches: &Matches) -> Packed {
         let mut values =
             Packed { bytes: Vec::with_capacity(self.bytes.len()), ..Packed::default() };
         let mut work = 0;
@@ -83,7 +83,7 @@ pub async fn receive(
     run: &mut Context,
     digests: &[Block],
     sizes: Sizes,
-) -> Result<(Matches, Packed)> {
+) -> Result<(Matches, Found)> {
     let learned = binned::receive(run, digests, sizes.peer).await?;
 
     run.phase("match", 0.99).await;
@@ -118,8 +118,7 @@ pub async fn receive(
     }
     index.discard(run).await;
     run.discard(learned.outputs).await;
-    let values = found.in_input_order(run, &matches).await;
-    Ok((matches, values))
+    Ok((matches, found))
 }
 
 /// `order` gives the member in each place of `shuffled`.

@@ -81,13 +81,11 @@ impl Operation {
         sizes: Sizes,
         reveal: Reveal,
     ) -> Result<Fields> {
-        let (matches, result) = match self {
-            Self::Intersect => {
-                (intersect::receive(run, &set.items.digests, sizes).await?, Fields::default())
-            }
+        let (matches, found) = match self {
+            Self::Intersect => (intersect::receive(run, &set.items.digests, sizes).await?, None),
             Self::Lookup => {
-                let (matches, values) = lookup::receive(run, &set.items.digests, sizes).await?;
-                (matches, values.into_fields())
+                let (matches, found) = lookup::receive(run, &set.items.digests, sizes).await?;
+                (matches, Some(found))
             }
         };
         if reveal == Reveal::Both {
@@ -95,6 +93,11 @@ impl Operation {
             // the receiver's other items.
             run.channel.send(matches.peer.as_bytes()).await;
         }
+        run.close().await?;
+        let result = match found {
+            Some(found) => found.in_input_order(run, &matches).await.into_fields(),
+            None => Fields::default(),
+        };
         Ok(set.items.report(run, &matches.own, result).await)
     }
 
@@ -112,9 +115,10 @@ impl Operation {
             Some(values) => lookup::send(run, &set.items.digests, &order, values, sizes).await?,
         }
         if reveal == Reveal::Receiver {
-            return Ok(Fields::default());
+            return run.close().await.map(|()| Fields::default());
         }
         let by_place = Bits::from_bytes(run.channel.receive(sizes.own.div_ceil(8)).await?);
+        run.close().await?;
         let mut by_member = Bits::zeros(sizes.own);
         for slice in slices(sizes.own, 4 * SLICE) {
             slice

@@ -36,7 +36,7 @@ enum State {
 /// Every error comes out of `step`, and ends the run.
 pub struct Run {
     link: Rc<RefCell<Link>>,
-    mailbox: Mailbox,
+    mailbox: Rc<Mailbox>,
     state: State,
     #[cfg(feature = "seeded")]
     seeds: Option<Rng>,
@@ -53,7 +53,7 @@ impl Run {
     pub fn with_window(window: usize) -> Self {
         Self {
             link: Rc::new(RefCell::new(Link::new(window))),
-            mailbox: Mailbox::default(),
+            mailbox: Rc::default(),
             state: State::Idle { has_proposed: false },
             #[cfg(feature = "seeded")]
             seeds: None,
@@ -132,6 +132,7 @@ impl Run {
         {
             (State::Loading(draft), Ok(rng)) => {
                 let channel = Channel::new(self.link.clone());
+                self.mailbox = Rc::default();
                 self.state = State::Running(Box::pin(script::perform(
                     *draft,
                     channel,
@@ -208,7 +209,7 @@ impl Run {
                 Some(Step::Done(report))
             }
             _ => link.greeting.take().map(Step::Opened).or_else(|| {
-                let progress = self.mailbox.take()?;
+                let progress = self.mailbox.progress.take()?;
                 link.has_moved = true;
                 Some(Step::Progress(progress))
             }),
@@ -216,10 +217,13 @@ impl Run {
     }
 
     fn advance(&mut self) -> Result<Option<Step>> {
-        let ending = self.link.borrow().ending.clone();
+        let mut ending = self.link.borrow().ending.clone();
         let State::Running(operation) = &mut self.state else {
             return ending.map_or_else(|| self.take_proposal(), Err);
         };
+        if self.mailbox.is_closed.get() {
+            ending = None;
+        }
         // A peer that has gone stops our work at once, with two exceptions. If it had finished, we
         // can too. If it saw a mismatch, its hello lets us name the field.
         if let Some(error) = ending.as_ref()

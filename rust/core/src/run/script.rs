@@ -8,6 +8,7 @@ use crate::items::{Column, Items, Values};
 use crate::operations::{Role, Set};
 use crate::suite::Rng;
 use crate::{Code, Fields, Result};
+use std::rc::Rc;
 
 /// An operation whose input is still arriving from the host.
 pub struct Draft {
@@ -21,7 +22,7 @@ pub async fn perform(
     draft: Draft,
     mut channel: Channel,
     mut rng: Rng,
-    mailbox: Mailbox,
+    mailbox: Rc<Mailbox>,
 ) -> Result<Fields> {
     let Draft { request, items, values } = draft;
     let agreement = handshake::exchange_hellos(&mut channel, &mut rng, &request).await?;
@@ -36,9 +37,7 @@ pub async fn perform(
         Role::Sender => request.operation.send(run, set, sizes, request.reveal).await?,
     };
 
-    run.phase("close", 1.0).await;
-    let seed = run.primitives.key("closing digest");
-    run.channel.close(&seed).await?;
+    assert!(run.is_closed(), "no result is released before the closing digests agree");
     Ok(result
         .with("protocol", agreement.protocol)
         .with("suite", run.primitives.suite.name())
