@@ -1,3 +1,4 @@
+import { createReadStream } from 'node:fs'
 import { createInterface } from 'node:readline'
 import { Readable } from 'node:stream'
 import { runInNewContext } from 'node:vm'
@@ -84,6 +85,21 @@ describe('input', () => {
     options.reveal = 'both'
     const [received, sent] = await Promise.all(running)
     expect([received.items, received.indices, sent.items]).toEqual([['b'], [1], undefined])
+  })
+
+  test('from a reused buffer comes back as it was when read', async () => {
+    function* reusing() {
+      const buffer = Buffer.alloc(1)
+      for (const letter of 'abc') yield buffer.fill(letter)
+    }
+    expect((await intersect(reusing(), ['b'])).items).toStrictEqual([Buffer.from('b')])
+  })
+
+  test('from a stream that fails while it is queued is an error, not a crash', async () => {
+    const sessions = await inMemory()
+    const earlier = onBoth(sessions, 'intersect', [numbered(50_000), []])
+    const [error] = await failures(onBoth(sessions, 'intersect', [createReadStream('no/such/file'), []]))
+    expect([error.code, error.cause.code, (await earlier[0]).size]).toEqual(['INVALID_INPUT', 'ENOENT', 0])
   })
 
   test('may hold items of up to 2^20 bytes', async () => {

@@ -4,6 +4,8 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { Readable } from 'node:stream'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { promisify } from 'node:util'
 import { connect } from 'hushset'
 import { serve } from 'hushset/node'
@@ -69,6 +71,30 @@ test('a handler that does not await its operation is told so, and the process li
   const { url } = await served({ onError }, (session) => void offerA(session))
   expect((await failure(ask(url))).code).toBe('ABORTED')
   expect(onError.mock.calls[0][0].message).toContain('await the operation')
+})
+
+test('a client that leaves cannot crash a handler with several calls, or leak its input', async () => {
+  const [onError, inputs] = [vi.fn(), [Readable.from(['a']), Readable.from(['a'])]]
+  const { url } = await served({ onError }, async (session) => {
+    await session.proposal().catch(() => {})
+    const calls = inputs.map((input) => session.intersect(input))
+    await sleep(50)
+    for (const call of calls) await call
+  })
+  await (await connect(url)).close()
+  await vi.waitFor(() => expect(onError).toHaveBeenCalledOnce())
+  expect(inputs.map((input) => input.destroyed)).toEqual([true, true])
+})
+
+test('a listener added to a shared server later gets every request but ours', async () => {
+  const site = createServer()
+  await once(site.listen(0, '127.0.0.1'), 'listening')
+  onTestFinished(() => site.close().closeAllConnections())
+  const url = (await served({ server: site, path: '/match' }, offerA)).url.replace('ws', 'http')
+  const statuses = () => Promise.all([url, `${url}/other`].map(async (address) => (await fetch(address)).status))
+  expect(await statuses()).toEqual([426, 404])
+  site.on('request', (_, response) => response.writeHead(200).end())
+  expect(await statuses()).toEqual([426, 200])
 })
 
 test('a used-up iterator fails the second client, and is logged', async () => {

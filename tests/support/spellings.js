@@ -38,6 +38,7 @@ export const SPELLINGS = [
   ['phone', undefined, '(+44) 20 7946 0321', '+442079460321'],
   ['phone', undefined, '＋１ ４１５ ５５５ ０１３２', '+14155550132'],
   ['phone', undefined, '415 555 0132', null],
+  ['phone', 'DE', '30123456.0', null],
   ...['ask', '555', 'order 4155550132', '4.15555E+09'].map((input) => ['phone', 'US', input, null]),
 ]
 

@@ -4,7 +4,7 @@ import type { Command } from '../engine/types.js'
 import { HushsetError, invalid, wrap } from '../errors.js'
 import type { Item, Normalizer } from '../types.js'
 import { isBytes, loneSurrogate, Packer, utf8Length } from './packer.js'
-import { type Source, type Visitor, walk } from './source.js'
+import { isCollection, type Source, type Visitor, walk } from './source.js'
 
 export interface ReadPlan {
   hasValues: boolean
@@ -28,11 +28,15 @@ export async function readInput(input: Source, plan: ReadPlan): Promise<Original
   const values = new Packer('value', (batch) => plan.post({ type: 'values', ...batch }))
   const isOwnCopy = Array.isArray(input) && !hasValues
   const originals: Originals = { items: isOwnCopy && keeps ? (input as Item[]) : [], values: [] }
+  // A generator may reuse its buffer, and the result must show what it held at the time.
+  const copies = !isCollection(input)
+  const keep = (entry: unknown): Item =>
+    copies && isBytes(entry) ? Uint8Array.prototype.slice.call(entry) : (entry as Item)
   let count = 0
 
   const addItem: Visitor = (item) => {
     const position = count++
-    if (keeps && !isOwnCopy) originals.items.push(item as Item)
+    if (keeps && !isOwnCopy) originals.items.push(keep(item))
     if (!normalize) return items.add(item)
     return items.add(normalized(normalize, item, position)) || position % 8 === 0
   }
@@ -40,7 +44,7 @@ export async function readInput(input: Source, plan: ReadPlan): Promise<Original
     if (!Array.isArray(pair) || pair.length !== 2) {
       throw invalid(`The entry at position ${count} is not an [item, value] pair. The sender of a lookup passes pairs.`)
     }
-    if (keeps) originals.values.push(pair[1] as Item)
+    if (keeps) originals.values.push(keep(pair[1]))
     const isItemDue = addItem(pair[0])
     return values.add(pair[1]) || isItemDue
   }

@@ -17,7 +17,7 @@ const USED_UP =
 export type Visitor = (entry: unknown) => boolean
 
 /** A copy of an array, or the iterator of anything else. */
-export type Source = unknown[] | { input: object; iterator: object; isAsync: boolean }
+export type Source = unknown[] | { input: Record<PropertyKey, unknown>; iterator: object; isAsync: boolean }
 
 export async function walk(source: Source, visit: Visitor, checkAlive: () => void): Promise<void> {
   const turn = new Turn()
@@ -45,10 +45,33 @@ export async function walk(source: Source, visit: Visitor, checkAlive: () => voi
     }
   }
   // An iterable may wrap an iterator that we cannot see. Only a collection can be trusted to be empty.
-  if (input instanceof Set || input instanceof Map) return
+  if (isCollection(source)) return
   if (count > 0) fruitful.add(input)
   else if (fruitful.has(input)) throw invalid(USED_UP)
 }
+
+/** Whether the entries all exist at once, and are not made as they are read. */
+export function isCollection(source: Source): boolean {
+  return Array.isArray(source) || source.input instanceof Set || source.input instanceof Map
+}
+
+/** Closes an iterator or stream that an operation has finished with, perhaps without reading it. */
+export function release(source: Source): void {
+  if (Array.isArray(source)) return
+  const close = async (): Promise<unknown> => {
+    if (isNodeStream(source.input) && !source.input.readableEnded) source.input.destroy()
+    return await (source.iterator as AsyncIterator<unknown>).return?.()
+  }
+  close().catch(ignore)
+}
+
+function isNodeStream(
+  input: object,
+): input is { destroy(): void; on(event: 'error', listener: () => void): void; readableEnded: boolean } {
+  return 'pipe' in input && 'destroy' in input && 'on' in input
+}
+
+function ignore(): void {}
 
 /** Gives the index at which the turn ended. */
 function walkArray(entries: unknown[], start: number, visit: Visitor, turn: Turn): number {
@@ -80,16 +103,20 @@ export function claim(input: unknown): Source {
   const iterator = open.call(source) as object
   if (usedUp.has(iterator)) throw invalid(USED_UP)
   usedUp.add(iterator)
-  if (isWebStream || typeof source.pipe === 'function') usedUp.add(source)
+  if (isWebStream || isNodeStream(source)) usedUp.add(source)
+  // Its iterator will report the error, but listens only once reading starts.
+  if (isNodeStream(source)) source.on('error', ignore)
   return { input: source, iterator, isAsync }
 }
 
 /** Not every browser can iterate a stream by itself. */
-async function* readWebStream(this: ReadableStream<unknown>): AsyncGenerator<unknown> {
+function readWebStream(this: ReadableStream<unknown>): AsyncIterator<unknown> {
   const reader = this.getReader()
-  try {
-    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) yield chunk.value
-  } finally {
-    reader.cancel().catch(() => {})
+  return {
+    next: () => reader.read(),
+    async return() {
+      await reader.cancel()
+      return { done: true, value: undefined }
+    },
   }
 }

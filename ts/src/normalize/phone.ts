@@ -12,7 +12,7 @@ export interface PhoneOptions {
  * Writes phone numbers in E.164, such as `+442079460018`. Each party gives its own region.
  *
  * A number must have a possible length. It need not lie in an assigned range, since those change
- * too often for two parties to agree on them.
+ * too often for two parties to agree on them. package.json pins the library, whose data this name stands for.
  */
 export function phone(options: PhoneOptions = {}): Normalizer {
   const isRegion = (value: unknown): boolean => typeof value === 'string' && isSupportedCountry(value.toUpperCase())
@@ -26,6 +26,8 @@ export function phone(options: PhoneOptions = {}): Normalizer {
         .normalize('NFKC')
         .replace(/[\s\p{Pd}]/gu, ' ')
         .replace(/^(?:tel: *)?(?:(\()(\+)|)/i, '$2$1')
+      // A spreadsheet's rendering of a number, whose last zero is not one of the digits.
+      if (/^\+?\d+\.0$/.test(written)) return null
       const number = parsePhoneNumberFromString(written, { ...(defaultCountry && { defaultCountry }), extract: false })
       return number?.isPossible() ? number.number : null
     },

@@ -1,4 +1,4 @@
-/** Takes one path of an HTTP server, and leaves the rest to the listeners that it had. */
+/** Takes one path of an HTTP server, and leaves the rest to its other listeners. */
 
 import { once } from 'node:events'
 import { createServer, type Server as HttpServer, type IncomingMessage, type ServerResponse } from 'node:http'
@@ -74,7 +74,14 @@ function addressOf(server: HttpServer, path = ''): string | undefined {
   return `${server instanceof TlsServer ? 'wss' : 'ws'}://${host.includes(':') ? `[${host}]` : host}:${address.port}${path}`
 }
 
-/** Gives the function that undoes it. `unclaimed` answers what no listener at all would. */
+/** Node emits an upgrade only if something listens for it. */
+function placeholder(): void {}
+
+/**
+ * Gives the function that undoes it. `unclaimed` answers what no other listener would.
+ *
+ * It wraps `emit`, so that a listener added later cannot answer the same request a second time.
+ */
 function intercept(
   server: HttpServer,
   event: 'request' | 'upgrade',
@@ -82,19 +89,22 @@ function intercept(
   ours: Listener,
   unclaimed: Listener,
 ): () => void {
-  const earlier = server.rawListeners(event) as Array<(...values: unknown[]) => void>
+  const emitter: { emit(name: string, request: IncomingMessage, ...rest: never[]): boolean } = server
+  const { emit } = emitter
   let isActive = true
-  const listener = (request: IncomingMessage, ...rest: unknown[]): void => {
-    if (isActive && isOurs(request)) ours(request, ...(rest as never[]))
-    else if (earlier.length > 0) for (const other of earlier) other.call(server, request, ...rest)
-    else if (server.listenerCount(event) === 1) unclaimed(request, ...(rest as never[]))
+  const wrapper: typeof emit = (name, request, ...rest) => {
+    if (!isActive || name !== event) return emit.call(server, name, request, ...rest)
+    if (isOurs(request)) ours(request, ...rest)
+    else if (server.listeners(event).every((listener) => listener === placeholder)) unclaimed(request, ...rest)
+    else emit.call(server, name, request, ...rest)
+    return true
   }
-  server.removeAllListeners(event).on(event, listener)
+  emitter.emit = wrapper
+  server.on(event, placeholder)
   return () => {
+    if (isActive) server.off(event, placeholder)
     isActive = false
-    // If a later mount has taken our listener in turn, it stays there and only forwards.
-    if (!server.listeners(event).includes(listener)) return
-    server.off(event, listener)
-    for (const other of earlier.toReversed()) server.prependListener(event, other)
+    // If a later mount has wrapped ours in turn, ours stays there and only forwards.
+    if (emitter.emit === wrapper) emitter.emit = emit
   }
 }

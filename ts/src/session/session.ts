@@ -1,14 +1,14 @@
 /** A session: a queue of operations over one connection. */
 
 import { HushsetError, invalid, wrap } from '../errors.js'
-import { claim } from '../input/source.js'
+import { claim, release } from '../input/source.js'
 import { checkOptions, OPERATION_RULES } from '../options.js'
 import type { Completed, PaddedOptions, Proposal, Role, Session, SessionOptions } from '../types.js'
 import type { Connection } from './connection.js'
 import { type Call, perform } from './operation.js'
 
 export function createSession<R extends Role>(connection: Connection, role: R, options: SessionOptions): Session<R> {
-  return typed(new QueuedSession(connection, role, options.deadlineMs, undefined))
+  return typed(new QueuedSession(connection, role, options.deadlineMs))
 }
 
 /** Gives a server's session to its handler, and closes it afterwards. */
@@ -17,9 +17,9 @@ export async function lendSession<R extends Role>(
   options: SessionOptions<R> & { role: R; account: string | undefined },
   borrower: (session: Session<R>) => unknown,
 ): Promise<void> {
-  const session = new QueuedSession(connection, options.role, options.deadlineMs, options.account)
+  const session = new QueuedSession(connection, options.role, options.deadlineMs, { account: options.account })
   await borrower(typed(session))
-  if (session.abandon()) throw invalid('The handler settled before its operation did. Return or await the operation.')
+  if (session.isBusy()) throw invalid('The handler settled before its operation did. Return or await the operation.')
   await session.close()
 }
 
@@ -34,13 +34,20 @@ class QueuedSession {
   readonly #connection: Connection
   readonly #deadlineMs: number | undefined
   #last: Promise<unknown> = Promise.resolve()
-  readonly #unsettled = new Set<Promise<unknown>>()
+  readonly #isLent: boolean
+  #unsettled = 0
   /** The error that a caller has already been given. */
   #reported: HushsetError | undefined
 
-  constructor(connection: Connection, role: Role, deadlineMs: number | undefined, account: string | undefined) {
+  constructor(
+    connection: Connection,
+    role: Role,
+    deadlineMs: number | undefined,
+    loan?: { account: string | undefined },
+  ) {
     this.role = role
-    this.account = account
+    this.account = loan?.account
+    this.#isLent = loan !== undefined
     this.#connection = connection
     this.#deadlineMs = deadlineMs
   }
@@ -59,17 +66,15 @@ class QueuedSession {
 
   close(): Promise<void> {
     this.#connection.fail(
-      this.#unsettled.size > 0
+      this.isBusy()
         ? new HushsetError('ABORTED', 'The session was closed during an operation. Await the operation first.')
         : new HushsetError('DISCONNECTED', 'The session is closed. Open a new one.'),
     )
     return this.#connection.closed
   }
 
-  /** Says whether any call is unsettled. Nobody is waiting for those, so they must fail quietly. */
-  abandon(): boolean {
-    for (const call of this.#unsettled) call.catch(ignore)
-    return this.#unsettled.size > 0
+  isBusy(): boolean {
+    return this.#unsettled > 0
   }
 
   #operate(operation: Call['operation'], given: unknown, stated: PaddedOptions = {}): Promise<Completed> {
@@ -79,7 +84,14 @@ class QueuedSession {
       const names = Object.keys(OPERATION_RULES) as Array<keyof PaddedOptions>
       const options: PaddedOptions = Object.fromEntries(names.map((name) => [name, stated[name]]))
       const call = { operation, role: this.role, input: claim(given), options }
-      return this.#enqueue(() => perform(this.#connection, call), this.#connection.abortOn(options.signal))
+      const stopListening = this.#connection.abortOn(options.signal)
+      return this.#enqueue(
+        () => perform(this.#connection, call),
+        () => {
+          stopListening()
+          release(call.input)
+        },
+      )
     } catch (error) {
       // A refusal takes its turn too, so that earlier operations finish and the peer is told.
       return this.#enqueue(() =>
@@ -88,14 +100,16 @@ class QueuedSession {
     }
   }
 
-  #enqueue<T>(work: () => Promise<T>, release = ignore): Promise<T> {
+  #enqueue<T>(work: () => Promise<T>, cleanUp = ignore): Promise<T> {
     const result = this.#last.then(() => this.#run(work))
     this.#last = result.then(ignore, ignore)
     const call = result.finally(() => {
-      this.#unsettled.delete(call)
-      release()
+      this.#unsettled--
+      cleanUp()
     })
-    this.#unsettled.add(call)
+    this.#unsettled++
+    // A client can make any call fail. That must not end a server whose handler has not yet awaited it.
+    if (this.#isLent) call.catch(ignore)
     return call
   }
 
