@@ -63,6 +63,8 @@ export const REQUEST_RULES: Record<string, Rule> = {
   padLengthTo: wholeNumber(0),
   maxPeerSize: wholeNumber(0),
   minPeerSize: wholeNumber(0),
+  columns: wholeNumber(1, 1024),
+  scale: wholeNumber(0),
 }
 
 export const OPERATION_RULES: Record<string, Rule> = {

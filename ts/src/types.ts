@@ -24,7 +24,7 @@ export interface SessionOptions<R extends Role = Role> {
   role?: R | undefined
   /** `auto` is the native addon where it loads, and WebAssembly elsewhere. */
   engine?: 'auto' | EngineName | undefined
-  /** The most threads that an operation may use. */
+  /** The most threads for curve work. By default one for each core, and in a browser at most 8. */
   threads?: number | undefined
   /** How long the peer may be silent while we wait for it. 30 seconds by default. */
   timeoutMs?: number | undefined
@@ -50,10 +50,13 @@ export interface Progress {
   fraction: number
 }
 
-export interface OperationOptions<V extends Reveal = Reveal> {
+/** The two constructions of the membership test, on which all but `intersect` and `lookup` stand. */
+export type MembershipProtocol = 'dh' | 'permuted-oprf'
+
+export interface OperationOptions<V extends string = Reveal, P extends string = string> {
   /** Who learns the result. Both parties must give the same. */
   reveal?: V | undefined
-  protocol?: 'auto' | 'kkrt' | undefined
+  protocol?: 'auto' | P | undefined
   security?: 'semi-honest' | 'malicious' | undefined
   /** Whether `auto` saves time or bytes. The link is slow if either party says so. */
   link?: 'fast' | 'slow' | undefined
@@ -69,10 +72,23 @@ export interface OperationOptions<V extends Reveal = Reveal> {
   onProgress?: ((progress: Progress) => void) | undefined
 }
 
-export interface PaddedOptions<V extends Reveal = Reveal> extends OperationOptions<V> {
-  /** Announce this length in bytes instead of the longest value's. */
+export interface PaddedOptions<V extends string = Reveal, P extends string = string> extends OperationOptions<V, P> {
+  /** Announce this length in bytes instead of that of the longest item or value to be sent. */
   padLengthTo?: number | undefined
 }
+
+export type SumReveal = Reveal | 'sender'
+
+export interface SumOptions<V extends SumReveal = SumReveal, C extends number | undefined = number | undefined>
+  extends OperationOptions<V, MembershipProtocol> {
+  /** How many values each item has. Values and the sum are then arrays. Both parties must give the same. */
+  columns?: C
+  /** How many decimal places the integers stand for. Both parties must give the same. */
+  scale?: number | undefined
+}
+
+/** A safe integer, or a bigint that fits in 64 bits. */
+export type Amount = number | bigint
 
 export interface PhaseStats {
   name: string
@@ -116,6 +132,41 @@ export interface Found<T, U> extends Intersection<T> {
   values: U[]
 }
 
+export interface Counted extends Completed {
+  /** How many distinct items both parties hold. */
+  size: number
+}
+
+export interface Summed<C extends number | undefined> extends Counted {
+  sum: C extends number ? bigint[] : bigint
+}
+
+/** Whoever `reveal` names gets the sum and the size. The receiver gets the size in any case. */
+export type SumResult<R extends Role, V extends SumReveal, C extends number | undefined> = R extends Role
+  ? V extends R | 'both'
+    ? Summed<C>
+    : R extends 'receiver'
+      ? Counted
+      : Completed
+  : never
+
+export interface United<T> extends Completed {
+  /** The caller's own items as given, then the peer's others, normalised, in no useful order. */
+  items: Array<T | Item>
+}
+
+export interface Identified extends Completed {
+  /** 32 hex digits for each input position, or `null` where the item was skipped. */
+  ids: Array<string | null>
+  /** The ids of every item that either party holds, sorted. */
+  universe: string[]
+}
+
+export interface Shared extends Completed {
+  /** With the peer's share in the same place, each XORs to a common item padded with zeros, or to zero. */
+  shares: Uint8Array[]
+}
+
 /** `Result` if this role is told it, and otherwise only the statistics. */
 export type Revealed<R extends Role, V extends Reveal, Result> = R extends 'receiver'
   ? Result
@@ -137,14 +188,44 @@ export interface Session<R extends Role = Role> {
   /** Finds the items that both parties hold. */
   intersect<T extends Item, V extends Reveal = 'receiver'>(
     items: Input<T>,
-    options?: OperationOptions<V>,
+    options?: OperationOptions<V, 'kkrt' | 'dh'>,
   ): Promise<Revealed<R, V, Intersection<T>>>
 
   /** Finds the items that both hold, and gives the receiver the sender's value for each. */
   lookup<T extends Item, U extends Item = Item, V extends Reveal = 'receiver'>(
     input: Input<R extends 'sender' ? readonly [T, U] : T>,
-    options?: R extends 'sender' ? PaddedOptions<V> : OperationOptions<V>,
+    options?: R extends 'sender' ? PaddedOptions<V, 'kkrt'> : OperationOptions<V, 'kkrt'>,
   ): Promise<Revealed<R, V, Found<T, U>>>
+
+  /** Counts the items that both hold, and nobody learns which they are. */
+  cardinality<V extends Reveal = 'receiver'>(
+    items: Input<Item>,
+    options?: OperationOptions<V, MembershipProtocol>,
+  ): Promise<Revealed<R, V, Counted>>
+
+  /** Adds up the sender's values over the items that both hold. */
+  sum<V extends SumReveal = 'receiver', C extends number | undefined = undefined>(
+    input: Input<R extends 'sender' ? readonly [Item, C extends number ? readonly Amount[] : Amount] : Item>,
+    options?: SumOptions<V, C>,
+  ): Promise<SumResult<R, V, C>>
+
+  /** Finds every item that either party holds, and nobody learns which are common. */
+  union<T extends Item, V extends Reveal = 'receiver'>(
+    items: Input<T>,
+    options?: Omit<PaddedOptions<V, MembershipProtocol>, 'padTo'>,
+  ): Promise<Revealed<R, V, United<T>>>
+
+  /** Gives both parties random ids that agree on common items, so that they can line up their tables. */
+  privateId(
+    items: Input<Item>,
+    options?: Omit<OperationOptions<'both', MembershipProtocol>, 'padTo'>,
+  ): Promise<Identified>
+
+  /** Splits the intersection into XOR shares, for further computation. */
+  shares<V extends Reveal = 'receiver'>(
+    items: Input<Item>,
+    options?: R extends 'sender' ? PaddedOptions<V, MembershipProtocol> : OperationOptions<V, MembershipProtocol>,
+  ): Promise<Shared & Revealed<R, V, Counted>>
 
   /** Waits until the peer starts an operation, and says which. */
   proposal(): Promise<Proposal>

@@ -8,6 +8,11 @@ mod heap;
 use hushset_core::{Code, Packed};
 use wasm_bindgen::prelude::wasm_bindgen;
 
+#[wasm_bindgen(js_name = performJob)]
+pub fn perform_job(job: Vec<u8>) -> Vec<u8> {
+    hushset_core::perform_job(&zeroize::Zeroizing::new(job))
+}
+
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Run {
@@ -51,6 +56,16 @@ impl Run {
 
     pub fn start(&mut self) {
         self.core.start();
+    }
+
+    #[wasm_bindgen(js_name = usePool)]
+    pub fn use_pool(&mut self) {
+        self.core.use_pool();
+    }
+
+    #[wasm_bindgen(js_name = finishJob)]
+    pub fn finish_job(&mut self, result: Vec<u8>) {
+        self.core.finish_job(result);
     }
 
     #[wasm_bindgen(js_name = keepAlive)]

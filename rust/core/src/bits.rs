@@ -21,13 +21,28 @@ impl Bits {
     }
 
     pub fn set(&mut self, index: usize) {
-        self.0[index / 8] |= 1 << (index % 8);
+        self.put(index, true);
+    }
+
+    /// Sets a bit that is still zero, with no branch on its value.
+    pub fn put(&mut self, index: usize, value: bool) {
+        self.0[index / 8] |= u8::from(value) << (index % 8);
+    }
+
+    pub fn count_ones(&self) -> u32 {
+        self.0.iter().map(|byte| byte.count_ones()).sum()
     }
 }
 
 /// Zero or one, with no branch on which.
 pub fn bit(bytes: &[u8], index: usize) -> u8 {
     bytes[index / 8] >> (index % 8) & 1
+}
+
+/// All ones or all zeros. It is hidden from the optimiser, which would be free to branch on it.
+#[inline]
+pub fn mask(is_set: bool) -> u8 {
+    std::hint::black_box(u8::from(is_set).wrapping_neg())
 }
 
 /// Adds `source` into `target`, over the length of the shorter.

@@ -4,7 +4,8 @@ use crate::Result;
 use crate::channel::Channel;
 use crate::suite::{Primitives, Rng};
 use hushset_kernels::Block;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
 use std::future::poll_fn;
 use std::ops::Range;
 use std::rc::Rc;
@@ -35,6 +36,23 @@ pub struct Mailbox {
     pub progress: Cell<Option<Progress>>,
     /// Set once the closing digests agree, after which the peer is free to go.
     pub is_closed: Cell<bool>,
+    /// Present if the host has a pool.
+    pub pool: Option<RefCell<Jobs>>,
+}
+
+/// One batch on its way through the host's pool.
+#[derive(Default)]
+pub struct Jobs {
+    pub unclaimed: VecDeque<Zeroizing<Vec<u8>>>,
+    pub results: Vec<Vec<u8>>,
+    /// How many results the batch still lacks.
+    pub missing: usize,
+}
+
+impl Mailbox {
+    pub fn is_waiting_for_pool(&self) -> bool {
+        self.pool.as_ref().is_some_and(|pool| pool.borrow().missing > 0)
+    }
 }
 
 pub struct Context {
@@ -81,6 +99,41 @@ impl Context {
             if std::mem::replace(&mut has_yielded, true) { Poll::Ready(()) } else { Poll::Pending }
         })
         .await;
+    }
+
+    /// The results of `jobs` in order: from the host's pool, or else from `perform`, a step each.
+    pub async fn compute(
+        &self,
+        jobs: Vec<Zeroizing<Vec<u8>>>,
+        perform: fn(&[u8]) -> Vec<u8>,
+    ) -> Vec<Vec<u8>> {
+        if let Some(pool) = self.mailbox.pool.as_ref().filter(|_| jobs.len() > 1) {
+            pool.replace(Jobs { missing: jobs.len(), unclaimed: jobs.into(), results: Vec::new() });
+            poll_fn(|_| {
+                if self.mailbox.is_waiting_for_pool() { Poll::Pending } else { Poll::Ready(()) }
+            })
+            .await;
+            return pool.take().results;
+        }
+        let mut results = Vec::new();
+        for job in jobs {
+            results.push(perform(&job));
+            self.checkpoint().await;
+        }
+        results
+    }
+
+    /// Puts a list in a secret, uniform order, and gives the old number of what is now in each place.
+    ///
+    /// Ordering digests by value would not do: the peer knows the salt, so a match's rank would tell it
+    /// about the other items.
+    pub async fn shuffle<T>(&mut self, list: &mut [T]) -> Vec<u32> {
+        let mut order = Vec::with_capacity(list.len());
+        for slice in slices(list.len(), SLICE) {
+            self.rng.shuffle_in(&mut list[..slice.end], &mut order);
+            self.checkpoint().await;
+        }
+        order
     }
 
     /// Ends the exchange. An operation calls this before it assembles its result, since the time

@@ -3,7 +3,7 @@
 //! Imports point one way:
 //!
 //! ```text
-//! run -> operations -> oprf -> ot, hashing, items -> context -> channel, suite
+//! run -> operations -> oprf, rpmt -> ot -> curve -> hashing, items -> context -> channel, suite
 //! ```
 
 #![forbid(unsafe_code)]
@@ -11,15 +11,17 @@
 mod bits;
 mod channel;
 mod context;
+mod curve;
 mod error;
 mod fields;
-mod group;
+
 mod hashing;
 mod items;
 pub mod limits;
 mod operations;
 mod oprf;
 mod ot;
+mod rpmt;
 mod run;
 mod security;
 mod suite;
@@ -27,6 +29,7 @@ mod suite;
 mod testing;
 
 pub use context::Progress;
+pub use curve::job::perform_job;
 pub use error::{Code, Error, Result};
 pub use fields::Fields;
 pub use items::Packed;

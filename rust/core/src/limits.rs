@@ -20,6 +20,12 @@ pub const MAX_LENGTH: usize = 1 << 20;
 /// The most bytes that a party's values come to, once all are padded to one length.
 pub const MAX_PADDED_BYTES: u64 = 1 << 30;
 
+/// The most values that an item may have in a sum.
+pub const MAX_COLUMNS: usize = 1024;
+
+/// The most decimal places that a sum may state: 10^18 is the last power to fit in 63 bits.
+pub const MAX_SCALE: usize = 18;
+
 /// The longest token, in bytes.
 pub const MAX_TOKEN: usize = 16 << 10;
 

@@ -2,6 +2,8 @@
 
 #![allow(missing_docs)]
 
+pub mod pool;
+
 use hushset_core::{Code, Packed};
 use napi::Env;
 use napi::bindgen_prelude::{BufferSlice, Result};
@@ -58,6 +60,16 @@ impl Run {
     #[napi(catch_unwind)]
     pub fn start(&mut self) {
         self.core.start();
+    }
+
+    #[napi(catch_unwind)]
+    pub fn use_pool(&mut self) {
+        self.core.use_pool();
+    }
+
+    #[napi(catch_unwind)]
+    pub fn finish_job(&mut self, result: &[u8]) {
+        self.core.finish_job(result.into());
     }
 
     #[napi(catch_unwind)]

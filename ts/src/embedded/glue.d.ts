@@ -2,4 +2,4 @@
 
 import type { Run } from '../engine/types.js'
 
-export function instantiate(module: WebAssembly.Module): { Run: new () => Run }
+export function instantiate(module: WebAssembly.Module): { Run: new () => Run; performJob(job: Uint8Array): Uint8Array }

@@ -3,11 +3,11 @@
 import type { ErrorCode } from '../errors.js'
 import { Turn } from '../turns.js'
 import { Fields } from './fields.js'
-import type { Command, Party, PartyEvent, PartySettings, Run } from './types.js'
+import type { Command, Party, PartyEvent, PartySettings, Pool, Run } from './types.js'
 import { Watchdog } from './watchdog.js'
 
 /** The numbers of the core's `Step::encode`. */
-const Step = { needInput: 0, send: 1, progress: 2, opened: 3, proposal: 4, done: 5, failed: 6 } as const
+const Step = { needInput: 0, send: 1, progress: 2, opened: 3, proposal: 4, done: 5, failed: 6, job: 7 } as const
 
 /** Progress is passed on at each new phase, and otherwise at most this often. */
 const PROGRESS_MS = 16
@@ -17,14 +17,18 @@ export class Driver implements Party {
   readonly #timeoutMs: number
   readonly #emit: (event: PartyEvent) => void
   readonly #watchdog: Watchdog
+  readonly #pool: Pool | undefined
+  #jobs: Uint8Array[] = []
   #run: Run | undefined
   #state: 'idle' | 'loading' | 'running' | 'ended' = 'idle'
   #isExpecting = false
   #isPumping = false
+  #isComputing = false
   #needsInput = true
   #progress = { phase: '', at: 0 }
 
-  constructor(createRun: () => Run, { timeoutMs }: PartySettings, emit: (event: PartyEvent) => void) {
+  constructor(createRun: () => Run, { timeoutMs }: PartySettings, emit: (event: PartyEvent) => void, pool?: Pool) {
+    this.#pool = pool
     this.#createRun = createRun
     this.#timeoutMs = timeoutMs
     this.#emit = emit
@@ -67,6 +71,7 @@ export class Driver implements Party {
       case 'start':
         this.#state = 'running'
         this.#progress.phase = ''
+        if (this.#pool) run.usePool()
         run.start()
         break
       case 'expect':
@@ -111,12 +116,15 @@ export class Driver implements Party {
   #step(run: Run): boolean {
     const step = run.step()
     if (step === Step.needInput) {
-      this.#needsInput = true
+      if (this.#jobs.length > 0) void this.#compute(this.#jobs.splice(0))
+      this.#needsInput = !this.#isComputing
       return false
     }
     const bytes = run.takePayload()
     if (step === Step.send) {
       this.#emit({ type: 'send', bytes })
+    } else if (step === Step.job) {
+      this.#jobs.push(bytes)
     } else if (step === Step.done) {
       this.#state = 'idle'
       this.#emit({ type: 'done', bytes })
@@ -124,6 +132,18 @@ export class Driver implements Party {
       this.#report(step, new Fields(bytes))
     }
     return true
+  }
+
+  async #compute(jobs: Uint8Array[]): Promise<void> {
+    this.#isComputing = true
+    const [outcome] = await Promise.allSettled([(async () => this.#pool?.(jobs))()])
+    // Each job holds a key.
+    for (const job of jobs) job.fill(0)
+    this.#isComputing = false
+    this.#call((run) => {
+      if (outcome.status === 'rejected') throw outcome.reason
+      for (const result of outcome.value ?? []) run.finishJob(result)
+    })
   }
 
   #report(step: number, fields: Fields): void {

@@ -4,10 +4,13 @@ import { instantiate } from '../embedded/glue.js'
 import type { EngineName } from '../types.js'
 import { Driver } from './driver.js'
 import { Spares } from './spares.js'
-import type { Engine, Run } from './types.js'
+import type { Engine, Pool, Run } from './types.js'
 
-export function localEngine(name: EngineName, createRun: () => Run): Engine {
-  return { name, startParty: (settings, emit) => new Driver(createRun, settings, emit) }
+/** Gives the pool for a party that may use this many threads, or for the default if not told. */
+type PoolSource = (threads: number | undefined) => Pool | undefined
+
+export function localEngine(name: EngineName, createRun: () => Run, poolFor?: PoolSource): Engine {
+  return { name, startParty: (settings, emit) => new Driver(createRun, settings, emit, poolFor?.(settings.threads)) }
 }
 
 /** Growing a new instance's memory makes V8 collect the whole heap, so used ones are kept briefly. */
@@ -25,6 +28,6 @@ function createWasmRun(module: WebAssembly.Module): Run {
   return run
 }
 
-export function localWasmEngine(module: WebAssembly.Module): Engine {
-  return localEngine('wasm', () => createWasmRun(module))
+export function localWasmEngine(module: WebAssembly.Module, poolFor?: PoolSource): Engine {
+  return localEngine('wasm', () => createWasmRun(module), poolFor)
 }

@@ -12,6 +12,8 @@ export interface Run {
   addItems(bytes: Uint8Array, lengths: Uint32Array, isText: Uint8Array): void
   addValues(bytes: Uint8Array, lengths: Uint32Array, isText: Uint8Array): void
   start(): void
+  usePool(): void
+  finishJob(result: Uint8Array): void
   keepAlive(): void
   abort(code: string): void
   step(): number
@@ -54,7 +56,11 @@ export interface Party {
 
 export interface PartySettings {
   timeoutMs: number
+  threads: number | undefined
 }
+
+/** Does a batch of the core's jobs on other threads, and gives the results in order. */
+export type Pool = (jobs: Uint8Array[]) => Promise<Uint8Array[]>
 
 export interface Engine {
   readonly name: EngineName

@@ -1,7 +1,8 @@
-/** The script of a session's Worker. It serves one session at a time: a setup, then that session's commands. */
+/** The script of a session's Worker. It serves one session at a time: a setup, then that session's commands. Its pool's helpers run the same script. */
 
+import { becomeHelper, type HelperMessage, helperPool } from './helpers.js'
 import { localWasmEngine } from './local.js'
-import type { Command, Party, PartyEvent, PartySettings } from './types.js'
+import type { Command, Party, PartyEvent, PartySettings, Pool } from './types.js'
 
 export interface WorkerSetup {
   module: WebAssembly.Module
@@ -16,11 +17,18 @@ function post(message: WorkerMessage): void {
 
 let party: Party | undefined
 
-self.onmessage = ({ data }: MessageEvent<WorkerSetup | Command>): void => {
-  if ('module' in data) {
-    party = localWasmEngine(data.module).startParty(data.settings, post)
+/** More than this gains little, and each helper costs a page some megabytes. */
+const MOST_THREADS_BY_DEFAULT = 8
+
+self.onmessage = ({ data }: MessageEvent<WorkerSetup | Command | HelperMessage>): void => {
+  if ('helperModule' in data) {
+    becomeHelper(data.helperModule)
+  } else if ('module' in data) {
+    const poolFor = (threads = Math.min(navigator.hardwareConcurrency, MOST_THREADS_BY_DEFAULT)): Pool | undefined =>
+      threads > 1 ? helperPool(data.module, threads) : undefined
+    party = localWasmEngine(data.module, poolFor).startParty(data.settings, post)
     post({ type: 'ready' })
-  } else {
+  } else if ('type' in data) {
     party?.post(data)
   }
 }

@@ -7,7 +7,8 @@ import { isBytes, loneSurrogate, Packer, utf8Length } from './packer.js'
 import { isCollection, type Source, type Visitor, walk } from './source.js'
 
 export interface ReadPlan {
-  hasValues: boolean
+  /** Present if the input is pairs. It gives a value as a string or bytes. */
+  encodeValue: ((value: unknown, position: number) => unknown) | undefined
   /** Whether the result will need the entries as they were given. */
   keeps: boolean
   normalize: Normalizer | undefined
@@ -23,7 +24,8 @@ export interface Originals {
 }
 
 export async function readInput(input: Source, plan: ReadPlan): Promise<Originals> {
-  const { hasValues, keeps, normalize } = plan
+  const { encodeValue, keeps, normalize } = plan
+  const hasValues = encodeValue !== undefined
   const items = new Packer('item', (batch) => plan.post({ type: 'items', ...batch }))
   const values = new Packer('value', (batch) => plan.post({ type: 'values', ...batch }))
   const isOwnCopy = Array.isArray(input) && !hasValues
@@ -42,11 +44,14 @@ export async function readInput(input: Source, plan: ReadPlan): Promise<Original
   }
   const addPair: Visitor = (pair) => {
     if (!Array.isArray(pair) || pair.length !== 2) {
-      throw invalid(`The entry at position ${count} is not an [item, value] pair. The sender of a lookup passes pairs.`)
+      throw invalid(
+        `The entry at position ${count} is not an [item, value] pair. In this operation the sender passes pairs.`,
+      )
     }
     if (keeps) originals.values.push(keep(pair[1]))
+    const value = encodeValue?.(pair[1], count)
     const isItemDue = addItem(pair[0])
-    return values.add(pair[1]) || isItemDue
+    return values.add(value) || isItemDue
   }
   try {
     await walk(input, hasValues ? addPair : addItem, plan.checkAlive)
@@ -73,6 +78,9 @@ function normalized(normalizer: Normalizer, item: unknown, position: number): un
     const message = `The normaliser threw at position ${position}. It should return null to skip an item.`
     throw new HushsetError('INVALID_INPUT', message, { cause })
   }
+  // Bytes stay bytes, since a union gives them to the peer in the type that they came in.
+  if (typeof result === 'string' && isBytes(item) && utf8Length(result, 0, result.length) >= 0)
+    return new TextEncoder().encode(result)
   if (result === null || typeof result === 'string') return result ?? ''
   throw invalid(`The normaliser must return a string or null, and did not at position ${position}.`)
 }

@@ -31,7 +31,7 @@ export class Connection {
     this.closed = new Promise<void>((resolve) => {
       this.#onPartyEnd = resolve
     }).then(() => transport.close())
-    const settings = { timeoutMs: options.timeoutMs ?? DEFAULT_TIMEOUT_MS }
+    const settings = { timeoutMs: options.timeoutMs ?? DEFAULT_TIMEOUT_MS, threads: options.threads }
     this.#party = engine.startParty(settings, (event) => this.#handle(event))
     transport.listen({
       onBytes: (bytes, isBorrowed) => this.post({ type: 'feed', bytes, isBorrowed }),

@@ -5,16 +5,16 @@ import { HushsetError } from '../errors.js'
 import { readInput } from '../input/read.js'
 import type { Source } from '../input/source.js'
 import { REQUEST_RULES } from '../options.js'
-import type { Completed, PaddedOptions, Role } from '../types.js'
+import type { Completed, Role } from '../types.js'
 import type { Connection } from './connection.js'
-import { readMatches } from './results.js'
+import { type AnyOptions, OPERATIONS, type OperationName } from './operations.js'
 import { Timeline } from './timeline.js'
 
 export interface Call {
-  operation: 'intersect' | 'lookup'
+  operation: OperationName
   role: Role
   input: Source
-  options: PaddedOptions
+  options: AnyOptions
 }
 
 export async function perform(connection: Connection, call: Call): Promise<Completed> {
@@ -31,14 +31,15 @@ export async function perform(connection: Connection, call: Call): Promise<Compl
   const checkAlive = (): void => {
     if (connection.error) throw connection.error
   }
-  const hasValues = operation === 'lookup' && role === 'sender'
-  const keeps = role === 'receiver' || options.reveal === 'both'
+  const { pairs, returnsItems, read } = OPERATIONS[operation]
+  const encodeValue = role === 'sender' ? pairs?.(options) : undefined
+  const keeps = returnsItems === true && (role === 'receiver' || options.reveal === 'both')
 
   connection.post({ type: 'prepare', request: encodeRequest(call, connection.engine) })
   progress('input', 0)
   const post = connection.post.bind(connection)
   const originals = await connection.guard(
-    readInput(input, { hasValues, keeps, normalize: options.normalize, post, checkAlive }),
+    readInput(input, { encodeValue, keeps, normalize: options.normalize, post, checkAlive }),
   )
 
   progress('handshake', 0)
@@ -47,12 +48,12 @@ export async function perform(connection: Connection, call: Call): Promise<Compl
   const report = new Fields((await connection.next('done')).bytes)
   connection.onProgress = undefined
 
-  const result = report.has('marks') ? await readMatches(report, originals, hasValues) : {}
+  const result = returnsItems && !keeps ? {} : await read(report, originals, options)
   progress('close', 1)
   return { ...result, stats: timeline.finish(report, connection.engine) }
 }
 
 function encodeRequest({ operation, role, options }: Call, engine: string): Uint8Array {
-  const stated = Object.keys(REQUEST_RULES).map((name) => [name, options[name as keyof PaddedOptions]])
+  const stated = Object.keys(REQUEST_RULES).map((name) => [name, options[name as keyof AnyOptions]])
   return encodeFields({ ...Object.fromEntries(stated), operation, role, engine, normalize: options.normalize?.name })
 }

@@ -3,9 +3,10 @@
 import { HushsetError, invalid, wrap } from '../errors.js'
 import { claim, release } from '../input/source.js'
 import { checkOptions, OPERATION_RULES } from '../options.js'
-import type { Completed, PaddedOptions, Proposal, Role, Session, SessionOptions } from '../types.js'
+import type { Completed, Proposal, Role, Session, SessionOptions } from '../types.js'
 import type { Connection } from './connection.js'
 import { type Call, perform } from './operation.js'
+import type { AnyOptions } from './operations.js'
 
 export function createSession<R extends Role>(connection: Connection, role: R, options: SessionOptions): Session<R> {
   return typed(new QueuedSession(connection, role, options.deadlineMs))
@@ -52,12 +53,32 @@ class QueuedSession {
     this.#deadlineMs = deadlineMs
   }
 
-  intersect(input: unknown, options?: PaddedOptions): Promise<Completed> {
+  intersect(input: unknown, options?: AnyOptions): Promise<Completed> {
     return this.#operate('intersect', input, options)
   }
 
-  lookup(input: unknown, options?: PaddedOptions): Promise<Completed> {
+  lookup(input: unknown, options?: AnyOptions): Promise<Completed> {
     return this.#operate('lookup', input, options)
+  }
+
+  cardinality(input: unknown, options?: AnyOptions): Promise<Completed> {
+    return this.#operate('cardinality', input, options)
+  }
+
+  sum(input: unknown, options?: AnyOptions): Promise<Completed> {
+    return this.#operate('sum', input, options)
+  }
+
+  union(input: unknown, options?: AnyOptions): Promise<Completed> {
+    return this.#operate('union', input, options)
+  }
+
+  privateId(input: unknown, options?: AnyOptions): Promise<Completed> {
+    return this.#operate('privateId', input, options)
+  }
+
+  shares(input: unknown, options?: AnyOptions): Promise<Completed> {
+    return this.#operate('shares', input, options)
   }
 
   proposal(): Promise<Proposal> {
@@ -77,12 +98,12 @@ class QueuedSession {
     return this.#unsettled > 0
   }
 
-  #operate(operation: Call['operation'], given: unknown, stated: PaddedOptions = {}): Promise<Completed> {
+  #operate(operation: Call['operation'], given: unknown, stated: AnyOptions = {}): Promise<Completed> {
     try {
       checkOptions(stated, OPERATION_RULES, operation)
       // A copy, so that changing the object later cannot change what is revealed.
-      const names = Object.keys(OPERATION_RULES) as Array<keyof PaddedOptions>
-      const options: PaddedOptions = Object.fromEntries(names.map((name) => [name, stated[name]]))
+      const names = Object.keys(OPERATION_RULES) as Array<keyof AnyOptions>
+      const options: AnyOptions = Object.fromEntries(names.map((name) => [name, stated[name]]))
       const call = { operation, role: this.role, input: claim(given), options }
       const stopListening = this.#connection.abortOn(options.signal)
       return this.#enqueue(

@@ -4,6 +4,7 @@
 pub mod cuckoo;
 pub mod index;
 pub mod simple;
+pub mod sorted;
 #[cfg(test)]
 mod tests;
 

@@ -132,3 +132,41 @@ fn groups_hold_every_item_in_its_three_bins_and_give_them_back_in_order() {
         );
     }
 }
+
+#[test]
+fn sorting_in_steps_equals_sorting() {
+    for count in [0, 1, 2, 511, 512, 40_000] {
+        let mut keys = [random_list::<Block>(1, count), random_list(1, count / 3)].concat();
+        let sorted = run_alone(1, async |run| sorted::sort(run, &keys).await);
+        keys.sort();
+        assert_eq!(sorted, keys);
+    }
+}
+
+#[test]
+fn elias_fano_code_round_trips_at_a_length_that_depends_on_the_count_alone() {
+    for (count, tag_bytes) in [(0, 5), (1, 5), (2, 6), (1000, 8), (1024, 11), (40_000, 9)] {
+        let mut uniform = random_list::<Block>(1, count);
+        uniform.sort();
+        for blocks in [uniform, vec![0; count], vec![Block::MAX; count]] {
+            let code = sorted::EliasFano::new(count, tag_bytes);
+            let bytes = run_alone(1, async |run| code.encode(run, &blocks).await);
+            assert_eq!(bytes.len(), code.bytes());
+            let tags = run_alone(1, async |run| code.decode(run, bytes).await).unwrap();
+            assert!(tags.into_iter().eq(blocks.iter().map(|block| block >> (128 - 8 * tag_bytes))));
+        }
+    }
+    assert_eq!(sorted::EliasFano::new(1 << 20, 10).bytes() * 8, 62 << 20);
+}
+
+#[test]
+fn a_code_with_too_many_too_few_or_unsorted_tags_is_refused() {
+    let code = sorted::EliasFano::new(2, 5);
+    for first_byte in [0b111, 0b001, 0b1011] {
+        let bytes = [vec![first_byte], vec![0; code.bytes() - 1]].concat();
+        assert_eq!(
+            run_alone(1, async |run| code.decode(run, bytes).await).unwrap_err().code,
+            Code::PeerMisbehaved
+        );
+    }
+}

@@ -1,5 +1,6 @@
 //! A party's input as a set: each item hashed once under the run's salt, with repeats removed.
 
+pub mod amounts;
 mod packed;
 mod values;
 
@@ -10,9 +11,10 @@ use crate::bits::Bits;
 use crate::context::{Context, SLICE, slices};
 use crate::hashing::index::{BATCH, Index};
 use crate::limits::MAX_ITEMS;
-use crate::suite::Rng;
+
 use crate::{Code, Fields, Result};
 use hushset_kernels::Block;
+use hushset_kernels::blake3::Hasher;
 
 /// The member at an input position whose item was empty.
 const SKIPPED: u32 = u32::MAX;
@@ -32,12 +34,12 @@ pub struct Items {
     /// How many members there are, not counting dummies.
     pub distinct: usize,
     pub skipped: usize,
-    member_at: Vec<u32>,
+    /// The member at each input position.
+    pub member_at: Vec<u32>,
 }
 
 impl Items {
-    pub async fn hash(run: &mut Context, input: Column) -> Result<Self> {
-        let hasher = run.primitives.hasher("item");
+    pub async fn hash(run: &mut Context, hasher: &Hasher, input: Column) -> Result<Self> {
         let (count, capacity) = (input.count(), input.count().min(MAX_ITEMS + SLICE));
         let (digests, member_at) = (Vec::with_capacity(capacity), Vec::with_capacity(count));
         let mut items = Self { digests, distinct: 0, skipped: 0, member_at };
@@ -106,19 +108,6 @@ impl Items {
         Ok(())
     }
 
-    /// Puts the digests in a secret, uniform order, and gives the member now in each place.
-    ///
-    /// Ordering by digest would not do: the peer knows the salt, so a match's rank would tell it
-    /// about the other items.
-    pub async fn shuffle(&mut self, run: &mut Context) -> Vec<u32> {
-        let mut order = Vec::with_capacity(self.digests.len());
-        for slice in slices(self.digests.len(), SLICE) {
-            shuffle_in(&mut self.digests[..slice.end], &mut order, &mut run.rng);
-            run.checkpoint().await;
-        }
-        order
-    }
-
     /// Adds the matches to a report. `marks` has a byte for each input position: 0 for no match, 1 for
     /// a match's first spelling, and 2 for its repeats. `size` counts the ones, and `positions` both.
     pub async fn report(&self, run: &Context, is_matched: &Bits, report: Fields) -> Fields {
@@ -140,18 +129,6 @@ impl Items {
             .with("size", counts[1])
             .with("positions", counts[1] + counts[2])
     }
-}
-
-/// Extends a Fisher-Yates shuffle of the first `order.len()` digests to all of them.
-#[inline(never)]
-fn shuffle_in(digests: &mut [Block], order: &mut Vec<u32>, rng: &mut Rng) {
-    let places = order.len() as u32..digests.len() as u32;
-    // Drawing first leaves loops of independent swaps, whose cache misses overlap.
-    let swaps: Vec<_> =
-        places.clone().map(|place| (place as usize, rng.below(place + 1) as usize)).collect();
-    order.extend(places);
-    swaps.iter().for_each(|&(place, target)| digests.swap(place, target));
-    swaps.iter().for_each(|&(place, target)| order.swap(place, target));
 }
 
 /// How many of the leading items to hash in one step, and their bytes.
@@ -181,14 +158,18 @@ mod tests {
         let (mut packed, mut column) = (Packed::default(), Column::default());
         [b"a", b"b", b"c"].iter().for_each(|item| packed.push(*item, true));
         column.append(packed, "item").unwrap();
-        Items::hash(run, column).await.unwrap()
+        let hasher = run.primitives.hasher("item");
+        Items::hash(run, &hasher, column).await.unwrap()
     }
 
     #[test]
     fn every_order_is_equally_likely_whatever_the_digests() {
         let mut counts = HashMap::<_, u32>::new();
         for seed in 0..6000 {
-            let order = run_alone(seed, async |run| three_items(run).await.shuffle(run).await);
+            let order = run_alone(seed, async |run| {
+                let mut items = three_items(run).await;
+                run.shuffle(&mut items.digests).await
+            });
             *counts.entry(order).or_default() += 1;
         }
         assert!(

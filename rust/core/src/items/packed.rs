@@ -29,9 +29,9 @@ impl Packed {
         self.is_text.push(is_text.into());
     }
 
-    /// The three parts, as they go in a report.
-    pub(crate) fn into_fields(self) -> Fields {
-        Fields::default()
+    /// Adds the three parts to a report.
+    pub(crate) fn add_to(self, report: Fields) -> Fields {
+        report
             .with_bytes("bytes", self.bytes)
             .with_bytes("lengths", bytemuck::cast_slice(&self.lengths))
             .with_bytes("isText", self.is_text)
@@ -54,6 +54,12 @@ pub struct Column {
 }
 
 impl Column {
+    pub fn indexed(packed: Packed) -> Result<Self> {
+        let mut column = Self::default();
+        column.append_indexed(packed, "item")?;
+        Ok(column)
+    }
+
     pub fn count(&self) -> usize {
         self.count
     }

@@ -4,6 +4,7 @@ use super::{Column, Entry, Items, SKIPPED};
 use crate::context::Context;
 use crate::{Code, Error, Result};
 
+#[derive(Default)]
 pub struct Values {
     column: Column,
     /// Where each member first appears.
@@ -12,17 +13,19 @@ pub struct Values {
 }
 
 impl Values {
-    /// Pairs members with values. A member that repeats must repeat its value.
-    pub async fn collect(run: &Context, items: &Items, column: Column) -> Result<Self> {
-        if column.count() != items.member_at.len() {
-            return Err(Code::InvalidInput.error("Every item needs exactly one value."));
-        }
+    /// Pairs each member with its first value. If `must_agree`, a repeat must have the same.
+    pub async fn collect(
+        run: &Context,
+        items: &Items,
+        column: Column,
+        must_agree: bool,
+    ) -> Result<Self> {
         let (mut positions, mut longest) = (Vec::with_capacity(items.distinct), 0);
         let mut work = 0;
         for (position, &member) in items.member_at.iter().enumerate() {
             let value = column.get(position);
             if let Some(&first) = positions.get(member as usize) {
-                if column.get(first as usize) != value {
+                if must_agree && column.get(first as usize) != value {
                     return Err(Code::InvalidInput.error(format!(
                         "Positions {first} and {position} have the same item but different values. Keep one of them."
                     )));
@@ -60,10 +63,17 @@ impl<'a> Entry<'a> {
     /// Reads the padded form, which came from the peer.
     pub fn from_padded(padded: &'a [u8]) -> Result<Self> {
         let header: u32 = bytemuck::pod_read_unaligned(&padded[..4]);
-        let is_text = header & 1 == 1;
-        let bytes = padded[4..].get(..(header >> 1) as usize);
-        let bytes = bytes.filter(|bytes| !is_text || str::from_utf8(bytes).is_ok());
-        Ok(Self { bytes: bytes.ok_or_else(|| Error::misbehaved("a malformed value"))?, is_text })
+        let bytes = padded[4..]
+            .get(..(header >> 1) as usize)
+            .ok_or_else(|| Error::misbehaved("a false length"))?;
+        Self::checked(bytes, header & 1 == 1)
+    }
+
+    pub fn checked(bytes: &'a [u8], is_text: bool) -> Result<Self> {
+        if is_text && str::from_utf8(bytes).is_err() {
+            return Err(Error::misbehaved("text that is not UTF-8"));
+        }
+        Ok(Self { bytes, is_text })
     }
 }
 

@@ -1,46 +1,89 @@
-//! Intersection from an OPRF: steps 4 and 5 of KKRT's Figure 3.
+//! Intersection. The receiver learns which of its items the sender holds. The sender learns nothing.
 //!
-//! The receiver learns which of its items the sender holds. The sender learns nothing.
+//! By `kkrt` it is steps 4 and 5 of that paper's Figure 3. By `dh` it is the reverse membership
+//! test with the receiver's tags left in order, which links them to its items.
 
+use super::matches::{self, Matches};
 use super::tags::{self, TagIndex};
-use super::{Matches, Sizes};
-use crate::Result;
-use crate::context::Context;
+use super::{Plan, Protocol, Set, Sizes};
+use crate::context::{Context, SLICE, slices};
+use crate::hashing::Placement;
 use crate::oprf::{Learned, binned};
+use crate::rpmt::dh;
 use crate::security::tag_bytes;
+use crate::{Fields, Result};
 use hushset_kernels::Block;
 
-pub async fn receive(run: &mut Context, digests: &[Block], sizes: Sizes) -> Result<Matches> {
-    let learned = binned::receive(run, digests, sizes.peer).await?;
-
-    run.phase("match", 0.99).await;
-    let length = tag_bytes(sizes.own, sizes.peer);
-    let Learned { outputs, placements, ways } = learned;
-    let index = TagIndex::build(run, outputs, &placements, ways, length).await;
+pub async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields> {
+    let (digests, sizes) = (&set.items.digests, plan.sizes);
     let mut matches = Matches::none(sizes);
-    for places in tags::messages(sizes.peer, ways * length) {
-        let message = run.channel.receive(places.len() * ways * length).await?;
-        for hit in index.search(&message, length) {
-            matches.add(hit.item, places.start + hit.record / ways);
-        }
-        run.advance(places.end, sizes.peer).await;
+    if plan.protocol == Protocol::Dh {
+        let theirs = swap_points(run, digests, sizes).await?;
+        find_tags(run, theirs, sizes.own, &mut |place, member| matches.add(member, place)).await?;
+    } else {
+        let learned = binned::receive(run, digests, sizes.peer).await?;
+        find_tags(run, learned, sizes.peer, &mut |member, place| matches.add(member, place))
+            .await?;
     }
-    index.discard(run).await;
-    Ok(matches)
+    matches.close(run, plan).await?;
+    Ok(set.items.report(run, &matches.own, Fields::default()).await)
 }
 
-/// `shuffled` must be in a secret order, or a tag's place would say which row matched.
-pub async fn send(run: &mut Context, shuffled: &[Block], sizes: Sizes) -> Result<()> {
-    let mut evaluated = binned::send(run, shuffled, sizes.peer).await?;
-
-    run.phase("match", 0.99).await;
-    let (length, ways) = (tag_bytes(sizes.own, sizes.peer), evaluated.ways);
-    let mut message = Vec::new();
-    for places in tags::messages(sizes.own, ways * length) {
-        tags::pack(evaluated.take(places.len()), length, &mut message);
-        run.channel.send(&message).await;
-        run.advance(places.end, sizes.own).await;
+pub async fn send(run: &mut Context, set: &Set, order: &[u32], plan: Plan) -> Result<Fields> {
+    let (shuffled, sizes) = (&set.items.digests, plan.sizes);
+    let (length, mut message) = (tag_bytes(sizes.own, sizes.peer), Vec::new());
+    if plan.protocol == Protocol::Dh {
+        let theirs = swap_points(run, shuffled, sizes).await?.outputs;
+        run.phase("match", 0.99).await;
+        for members in tags::messages(sizes.peer, length) {
+            tags::pack(&theirs[members.clone()], length, &mut message);
+            run.channel.send(&message).await;
+            run.advance(members.end, sizes.peer).await;
+        }
+    } else {
+        let mut evaluated = binned::send(run, shuffled, sizes.peer).await?;
+        run.phase("match", 0.99).await;
+        for places in tags::messages(sizes.own, evaluated.ways * length) {
+            tags::pack(evaluated.take(places.len()), length, &mut message);
+            run.channel.send(&message).await;
+            run.advance(places.end, sizes.own).await;
+        }
+        evaluated.discard(run).await;
     }
-    evaluated.discard(run).await;
+    matches::close_as_sender(run, set, order, plan).await
+}
+
+/// The peer's items under both keys, in the order that it sent them.
+async fn swap_points(run: &mut Context, digests: &[Block], sizes: Sizes) -> Result<Learned> {
+    run.phase("points", 0.98).await;
+    let outputs = dh::swap_points(run, digests, sizes.peer).await?.into();
+    let mut placements = Vec::with_capacity(sizes.peer);
+    for items in slices(sizes.peer, 16 * SLICE) {
+        placements.extend(items.map(|item| Placement::new(item, 0)));
+        run.checkpoint().await;
+    }
+    Ok(Learned { outputs, placements, ways: 1 })
+}
+
+/// Receives the tags of `count` items. `found` is given the number of one of `known`'s items, and
+/// that of the arriving item which it equals.
+async fn find_tags(
+    run: &mut Context,
+    known: Learned,
+    count: usize,
+    found: &mut dyn FnMut(usize, usize),
+) -> Result<()> {
+    run.phase("match", 0.99).await;
+    let Learned { outputs, placements, ways } = known;
+    let length = tag_bytes(placements.len(), count);
+    let index = TagIndex::build(run, outputs, &placements, ways, length).await;
+    for items in tags::messages(count, ways * length) {
+        let message = run.channel.receive(items.len() * ways * length).await?;
+        for hit in index.search(&message, length) {
+            found(hit.item, items.start + hit.record / ways);
+        }
+        run.advance(items.end, count).await;
+    }
+    index.discard(run).await;
     Ok(())
 }

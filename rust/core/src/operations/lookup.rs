@@ -3,14 +3,15 @@
 //! Each output is stretched into a tag and a pad, and the sender's value goes under the pad. The
 //! receiver learns which of its items the sender holds, and their values. The sender learns nothing.
 
+use super::matches::{self, Matches};
 use super::tags::{self, TagIndex};
-use super::{Matches, Sizes};
+use super::{Plan, Set, Sizes};
 use crate::bits::xor_into;
 use crate::context::{Context, SLICE, slices};
-use crate::items::{Entry, Packed, Values};
+use crate::items::{Entry, Packed};
 use crate::oprf::binned;
 use crate::security::tag_bytes;
-use crate::{Error, Result};
+use crate::{Error, Fields, Result};
 use hushset_kernels::blake3::Hasher;
 use hushset_kernels::{Block, Line};
 
@@ -52,7 +53,7 @@ impl Records {
 }
 
 /// The values that arrived, in the sender's order.
-pub struct Found {
+struct Found {
     bytes: Vec<u8>,
     /// For each of our members that matched, where its value lies and whether it is text.
     spans: Vec<(u32, u32, bool)>,
@@ -65,7 +66,7 @@ impl Found {
         self.spans[member] = (start, self.bytes.len() as u32, value.is_text);
     }
 
-    pub async fn in_input_order(self, run: &Context, matches: &Matches) -> Packed {
+    async fn in_input_order(self, run: &Context, matches: &Matches) -> Packed {
         let mut values =
             Packed { bytes: Vec::with_capacity(self.bytes.len()), ..Packed::default() };
         let mut work = 0;
@@ -79,11 +80,8 @@ impl Found {
     }
 }
 
-pub async fn receive(
-    run: &mut Context,
-    digests: &[Block],
-    sizes: Sizes,
-) -> Result<(Matches, Found)> {
+pub async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields> {
+    let (digests, sizes) = (&set.items.digests, plan.sizes);
     let learned = binned::receive(run, digests, sizes.peer).await?;
 
     run.phase("match", 0.99).await;
@@ -118,17 +116,13 @@ pub async fn receive(
     }
     index.discard(run).await;
     run.discard(learned.outputs).await;
-    Ok((matches, found))
+    matches.close(run, plan).await?;
+    let values = found.in_input_order(run, &matches).await;
+    Ok(set.items.report(run, &matches.own, values.add_to(Fields::default())).await)
 }
 
-/// `order` gives the member in each place of `shuffled`.
-pub async fn send(
-    run: &mut Context,
-    shuffled: &[Block],
-    order: &[u32],
-    values: &Values,
-    sizes: Sizes,
-) -> Result<()> {
+pub async fn send(run: &mut Context, set: &Set, order: &[u32], plan: Plan) -> Result<Fields> {
+    let (shuffled, sizes) = (&set.items.digests, plan.sizes);
     let mut evaluated = binned::send(run, shuffled, sizes.peer).await?;
 
     run.phase("match", 0.99).await;
@@ -142,7 +136,7 @@ pub async fn send(
         records.stretch(seeds, width).for_each(|record| message.extend_from_slice(record));
         for (&member, records) in order[places.clone()].iter().zip(message.chunks_mut(ways * width))
         {
-            let value = values.of(member as usize);
+            let value = set.values.of(member as usize);
             records
                 .chunks_mut(width)
                 .for_each(|record| value.xor_padded_into(&mut record[tag_length..]));
@@ -151,5 +145,5 @@ pub async fn send(
         run.advance(places.end, sizes.own).await;
     }
     evaluated.discard(run).await;
-    Ok(())
+    matches::close_as_sender(run, set, order, plan).await
 }

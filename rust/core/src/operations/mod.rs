@@ -1,13 +1,24 @@
-//! What users ask for. Each operation is a sender and a receiver, side by side in one file.
+//! What users ask for. Each operation is a receiver and a sender, side by side in one file.
+//!
+//! Each calls `run.close()` after its last message, and only then assembles its result.
 
+mod cardinality;
 mod intersect;
 mod lookup;
+mod matches;
+mod private_id;
+mod protocol;
+mod shares;
+mod sum;
 mod tags;
+mod union;
 
-use crate::bits::Bits;
-use crate::context::{Context, SLICE, slices};
+pub use protocol::{Protocol, Setting};
+
+use crate::context::Context;
 use crate::items::{Items, Values};
 use crate::{Fields, Result};
+use hushset_kernels::blake3::Hasher;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -19,13 +30,31 @@ pub enum Role {
 pub enum Operation {
     Intersect,
     Lookup,
+    Cardinality,
+    Sum,
+    Union,
+    PrivateId,
+    Shares,
 }
 
 /// Who learns the result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reveal {
     Receiver,
+    Sender,
     Both,
+}
+
+/// What a party must keep of its input besides the digests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cargo {
+    Nothing,
+    /// The items' own bytes.
+    Items,
+    /// A byte string for each item.
+    Values,
+    /// Numbers for each item.
+    Amounts,
 }
 
 /// What both parties announced. Every later message's length follows from these.
@@ -33,99 +62,91 @@ pub enum Reveal {
 pub struct Sizes {
     pub own: usize,
     pub peer: usize,
-    /// The length that values are padded to.
+    /// The length that the cargo is padded to.
     pub own_length: usize,
     pub peer_length: usize,
 }
 
-/// A party's input, hashed.
+/// All that was agreed for one operation.
+#[derive(Clone, Copy)]
+pub struct Plan {
+    pub protocol: Protocol,
+    pub reveal: Reveal,
+    pub columns: usize,
+    pub sizes: Sizes,
+}
+
+/// A party's input, hashed. It has `values` or `amounts` as its cargo requires.
 pub struct Set {
     pub items: Items,
-    pub values: Option<Values>,
-}
-
-/// What the receiver knows at the end of a comparison.
-struct Matches {
-    /// By our members.
-    own: Bits,
-    /// By places in the sender's secret order.
-    peer: Bits,
-}
-
-impl Matches {
-    fn none(sizes: Sizes) -> Self {
-        Self { own: Bits::zeros(sizes.own), peer: Bits::zeros(sizes.peer) }
-    }
-
-    fn add(&mut self, member: usize, place: usize) {
-        self.own.set(member);
-        self.peer.set(place);
-    }
+    pub values: Values,
+    pub amounts: Vec<u64>,
+    /// What made the digests.
+    pub hasher: Hasher,
 }
 
 impl Operation {
     /// The protocols that this version has for the operation.
-    pub fn protocols(self) -> &'static [&'static str] {
-        &["kkrt"]
+    pub fn protocols(self) -> &'static [Protocol] {
+        match self {
+            Self::Intersect => &[Protocol::Kkrt, Protocol::Dh],
+            Self::Lookup => &[Protocol::Kkrt],
+            _ => &[Protocol::Dh, Protocol::PermutedOprf],
+        }
     }
 
-    pub fn takes_values(self, role: Role) -> bool {
-        self == Self::Lookup && role == Role::Sender
+    /// The values that `reveal` may take, the default first.
+    pub fn reveals(self) -> &'static [(&'static str, Reveal)] {
+        const ALL: [(&str, Reveal); 3] =
+            [("receiver", Reveal::Receiver), ("both", Reveal::Both), ("sender", Reveal::Sender)];
+        match self {
+            Self::Sum => &ALL,
+            Self::PrivateId => &ALL[1..2],
+            _ => &ALL[..2],
+        }
+    }
+
+    /// The results of the others give the true sizes away.
+    pub fn can_pad(self) -> bool {
+        !matches!(self, Self::Union | Self::PrivateId)
+    }
+
+    pub fn cargo(self, role: Role, reveal: Reveal) -> Cargo {
+        match (self, role) {
+            (Self::Lookup, Role::Sender) => Cargo::Values,
+            (Self::Sum, Role::Sender) => Cargo::Amounts,
+            (Self::Union | Self::Shares, Role::Sender) => Cargo::Items,
+            (Self::Union, Role::Receiver) if reveal == Reveal::Both => Cargo::Items,
+            _ => Cargo::Nothing,
+        }
     }
 
     /// Runs the receiver, and gives the result's fields.
-    pub async fn receive(
-        self,
-        run: &mut Context,
-        set: Set,
-        sizes: Sizes,
-        reveal: Reveal,
-    ) -> Result<Fields> {
-        let (matches, found) = match self {
-            Self::Intersect => (intersect::receive(run, &set.items.digests, sizes).await?, None),
-            Self::Lookup => {
-                let (matches, found) = lookup::receive(run, &set.items.digests, sizes).await?;
-                (matches, Some(found))
-            }
-        };
-        if reveal == Reveal::Both {
-            // A bit for each item, never for each tag: which of an item's tags matched depends on
-            // the receiver's other items.
-            run.channel.send(matches.peer.as_bytes()).await;
+    pub async fn receive(self, run: &mut Context, set: Set, plan: Plan) -> Result<Fields> {
+        match self {
+            Self::Intersect => intersect::receive(run, &set, plan).await,
+            Self::Lookup => lookup::receive(run, &set, plan).await,
+            Self::Cardinality => cardinality::receive(run, &set, plan).await,
+            Self::Sum => sum::receive(run, &set, plan).await,
+            Self::Union => union::receive(run, &set, plan).await,
+            Self::PrivateId => private_id::receive(run, &set, plan).await,
+            Self::Shares => shares::receive(run, &set, plan).await,
         }
-        run.close().await?;
-        let result = match found {
-            Some(found) => found.in_input_order(run, &matches).await.into_fields(),
-            None => Fields::default(),
-        };
-        Ok(set.items.report(run, &matches.own, result).await)
     }
 
     /// Runs the sender, and gives the result's fields.
-    pub async fn send(
-        self,
-        run: &mut Context,
-        mut set: Set,
-        sizes: Sizes,
-        reveal: Reveal,
-    ) -> Result<Fields> {
-        let order = set.items.shuffle(run).await;
-        match &set.values {
-            None => intersect::send(run, &set.items.digests, sizes).await?,
-            Some(values) => lookup::send(run, &set.items.digests, &order, values, sizes).await?,
+    pub async fn send(self, run: &mut Context, mut set: Set, plan: Plan) -> Result<Fields> {
+        // In input order, every operation would tell the receiver which of our rows matched.
+        // `order` gives the member that is now in each place of the digests.
+        let order = run.shuffle(&mut set.items.digests).await;
+        match self {
+            Self::Intersect => intersect::send(run, &set, &order, plan).await,
+            Self::Lookup => lookup::send(run, &set, &order, plan).await,
+            Self::Cardinality => cardinality::send(run, &set, plan).await,
+            Self::Sum => sum::send(run, &set, &order, plan).await,
+            Self::Union => union::send(run, &set, &order, plan).await,
+            Self::PrivateId => private_id::send(run, &set, &order, plan).await,
+            Self::Shares => shares::send(run, &set, &order, plan).await,
         }
-        if reveal == Reveal::Receiver {
-            return run.close().await.map(|()| Fields::default());
-        }
-        let by_place = Bits::from_bytes(run.channel.receive(sizes.own.div_ceil(8)).await?);
-        run.close().await?;
-        let mut by_member = Bits::zeros(sizes.own);
-        for slice in slices(sizes.own, 4 * SLICE) {
-            slice
-                .filter(|&place| by_place.get(place))
-                .for_each(|place| by_member.set(order[place] as usize));
-            run.checkpoint().await;
-        }
-        Ok(set.items.report(run, &by_member, Fields::default()).await)
     }
 }

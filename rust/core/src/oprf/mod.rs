@@ -6,6 +6,7 @@
 
 pub mod binned;
 mod kkrt;
+pub mod shared;
 #[cfg(test)]
 mod tests;
 

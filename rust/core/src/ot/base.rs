@@ -9,7 +9,7 @@
 
 use super::{ChosenKeys, KeyPairs};
 use crate::context::{Context, slices};
-use crate::group::{self, Encoding};
+use crate::curve::group::{self, Encoding};
 use crate::security::COMPUTATIONAL;
 use crate::{Error, Result};
 use curve25519_dalek::constants::RISTRETTO_BASEPOINT_POINT;

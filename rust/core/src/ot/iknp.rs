@@ -7,7 +7,7 @@
 
 use super::{ChosenKeys, KeyPairs, base};
 use crate::Result;
-use crate::bits::{bit, xor_into};
+use crate::bits::{bit, mask, xor_into};
 use crate::context::Context;
 use crate::suite::{RowHash, Streams};
 use hushset_kernels::{Backend, Block, Line, TILE, transpose};
@@ -89,8 +89,7 @@ impl Receiver {
 /// Adds `correction` to `line` if `bit` is one, with no branch on it.
 #[inline]
 pub fn add_if(line: &mut Line, correction: &Line, bit: u8) {
-    // Hidden from the optimiser, which would otherwise be free to skip the work for a zero.
-    let mask = std::hint::black_box(bit.wrapping_neg());
+    let mask = mask(bit == 1);
     line.iter_mut().zip(correction).for_each(|(byte, correction)| *byte ^= correction & mask);
 }
 

@@ -5,6 +5,7 @@ pub mod base;
 pub mod iknp;
 #[cfg(test)]
 mod tests;
+pub mod transfer;
 
 use hushset_kernels::Block;
 use zeroize::Zeroizing;

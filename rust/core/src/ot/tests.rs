@@ -2,7 +2,7 @@ use super::*;
 use crate::Code;
 use crate::bits::bit;
 use crate::context::Context;
-use crate::group::{self, Encoding};
+use crate::curve::group::{self, Encoding};
 use crate::suite::Suite;
 use crate::testing::{random_list, run_against, run_pair};
 use std::collections::HashSet;
@@ -105,5 +105,35 @@ fn extension_over_ideal_base_ots_gives_random_ots() {
             .zip(chosen)
             .for_each(|(pairs, chosen)| assert_random_ots(pairs, &chosen, &choices));
         assert_eq!(pairs.concat().into_iter().collect::<HashSet<_>>().len(), counts.iter().sum());
+    }
+}
+
+#[test]
+fn a_transfer_gives_the_chosen_pad_and_the_ciphertext() {
+    for (count, width) in [(0, 8), (5, 0), (20_000, 8), (300, 65), (2, 300_000)] {
+        let choices = crate::bits::Bits::from_bytes(random_list(1, 2500));
+        let (mut offered, mut chosen) = (Vec::new(), Vec::new());
+        let mut seal = |number: usize, zero: &[u8], one: &mut [u8]| {
+            offered.push([zero.to_vec(), one.to_vec()]);
+            one.fill(number as u8);
+        };
+        let mut open = |number: usize, pad: &mut [u8], ciphertext: &[u8]| {
+            assert_eq!(ciphertext, vec![number as u8; width]);
+            chosen.push(pad.to_vec());
+            Ok(())
+        };
+        let offer = async |run: &mut Context| transfer::offer(run, count, width, &mut seal).await;
+        let choose = async |run: &mut Context| {
+            transfer::choose(run, &choices, count, width, &mut open).await
+        };
+        assert_eq!(run_pair(Suite::ChaCha, 1, offer, choose), (Ok(()), Ok(())));
+        assert!(
+            chosen
+                .iter()
+                .eq((0..count).map(|number| &offered[number][usize::from(choices.get(number))]))
+        );
+        assert!(
+            width == 0 || offered.as_flattened().iter().collect::<HashSet<_>>().len() == 2 * count
+        );
     }
 }

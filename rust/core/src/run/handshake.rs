@@ -7,16 +7,23 @@ use super::request::Request;
 use crate::channel::Channel;
 use crate::context::Context;
 use crate::error::printable;
-use crate::limits::{MAX_LENGTH, MAX_PADDED_BYTES};
-use crate::operations::{Role, Sizes};
+use crate::limits::{MAX_ITEMS, MAX_LENGTH, MAX_PADDED_BYTES};
+use crate::operations::{Operation, Protocol, Reveal, Role, Setting, Sizes};
 use crate::suite::{Primitives, Rng, Suite};
 use crate::{Code, Error, Fields, Result};
 
 const VERSION: &str = "1";
 
 pub struct Agreement {
-    pub protocol: &'static str,
+    pub menu: Menu,
     pub primitives: Primitives,
+}
+
+/// The protocols that both parties accept, and what else the choice among them depends on.
+pub struct Menu {
+    protocols: Vec<Protocol>,
+    is_any_wasm: bool,
+    is_link_slow: bool,
 }
 
 /// Nothing that depends on an item is sent until this has succeeded.
@@ -35,7 +42,7 @@ pub async fn exchange_hellos(
     let peer_bytes = channel.receive_short().await?;
     let peer = parse_hello(&peer_bytes)?;
 
-    first_shared(&own, &peer, "version", [VERSION], |version| version)?;
+    shared(&own, &peer, "version", [VERSION], |version| version)?;
     if peer.text("role") != Some(if request.role == Role::Sender { "receiver" } else { "sender" }) {
         return Err(mismatch(
             &own,
@@ -48,14 +55,21 @@ pub async fn exchange_hellos(
     if let Some(name) = terms.find(|name| own.bytes(name) != peer.bytes(name)) {
         return Err(mismatch(&own, &peer, name, "Both must give the same."));
     }
-    let protocol = first_shared(
+    let protocols = shared(
         &own,
         &peer,
         "protocol",
         request.operation.protocols().iter().copied(),
-        |name| name,
+        Protocol::name,
     )?;
-    let suite = first_shared(&own, &peer, "suite", Suite::ALL, Suite::name)?;
+    let suite = shared(&own, &peer, "suite", Suite::ALL, Suite::name)?[0];
+    let either_says =
+        |name, value| [&own, &peer].iter().any(|hello| hello.text(name) == Some(value));
+    let menu = Menu {
+        protocols,
+        is_any_wasm: either_says("engine", "wasm"),
+        is_link_slow: either_says("link", "slow"),
+    };
 
     let [first, second] = if request.role == Role::Receiver {
         [own_bytes, peer_bytes]
@@ -64,7 +78,7 @@ pub async fn exchange_hellos(
     };
     let hellos = [&(first.len() as u32).to_le_bytes()[..], &first, &second].concat();
     let salt = blake3::derive_key("hushset 1 salt", &hellos);
-    Ok(Agreement { protocol, primitives: Primitives::new(suite, salt) })
+    Ok(Agreement { menu, primitives: Primitives::new(suite, salt) })
 }
 
 fn parse_hello(bytes: &[u8]) -> Result<Fields> {
@@ -77,21 +91,23 @@ pub fn proposed_operation(hello: &[u8]) -> Result<String> {
     Ok(printable(parse_hello(hello)?.bytes("!operation").unwrap_or_default()))
 }
 
-/// The first candidate that both hellos list.
-fn first_shared<T: Copy>(
+/// The candidates that both hellos list, of which there must be one.
+fn shared<T: Copy>(
     own: &Fields,
     peer: &Fields,
     name: &str,
     candidates: impl IntoIterator<Item = T>,
     name_of: impl Fn(T) -> &'static str,
-) -> Result<T> {
+) -> Result<Vec<T>> {
     let is_shared = |&candidate: &T| {
         [own, peer].iter().all(|hello| hello.list(name).any(|entry| entry == name_of(candidate)))
     };
-    candidates
-        .into_iter()
-        .find(is_shared)
-        .ok_or_else(|| mismatch(own, peer, name, "They must have one in common."))
+    let found: Vec<_> = candidates.into_iter().filter(is_shared).collect();
+    if found.is_empty() {
+        Err(mismatch(own, peer, name, "They must have one in common."))
+    } else {
+        Ok(found)
+    }
 }
 
 fn mismatch(own: &Fields, peer: &Fields, name: &str, advice: &str) -> Error {
@@ -121,13 +137,57 @@ pub async fn exchange_sizes(
         )));
     }
     check_padded_bytes("The peer's", peer, peer_length)?;
+    if (request.operation, request.reveal) == (Operation::Union, Reveal::Both) {
+        check_padded_bytes("The union's", own + peer, own_length.max(peer_length))?;
+    }
+    if request.operation == Operation::Sum {
+        check_padded_bytes(
+            "The sender's",
+            if request.role == Role::Sender { own } else { peer },
+            8 * request.columns,
+        )?;
+    }
     Ok(Sizes { own, peer, own_length, peer_length })
+}
+
+/// If more than one protocol is left, the receiver names the cheapest.
+pub async fn pick_protocol(
+    run: &mut Context,
+    request: &Request,
+    menu: Menu,
+    sizes: Sizes,
+) -> Result<Protocol> {
+    let Menu { protocols, is_any_wasm, is_link_slow } = menu;
+    let protocol = if let [only] = protocols[..] {
+        only
+    } else if request.role == Role::Receiver {
+        let setting = Setting {
+            receiver_size: sizes.own,
+            sender_size: sizes.peer,
+            is_any_wasm,
+            is_link_slow,
+        };
+        let cheapest = protocols
+            .into_iter()
+            .min_by_key(|protocol| protocol.cost(request.operation, setting))
+            .expect("the hellos had one in common");
+        run.channel.send(cheapest.name().as_bytes()).await;
+        cheapest
+    } else {
+        let name = run.channel.receive_short().await?;
+        let named = protocols.into_iter().find(|protocol| protocol.name().as_bytes() == name);
+        named.ok_or_else(|| Error::misbehaved("a choice of protocol that was not offered"))?
+    };
+    if protocol.is_curve_work() && sizes.peer > MAX_ITEMS {
+        return Err(Code::LimitExceeded.error(format!("{} holds the peer's points, and this engine holds at most {MAX_ITEMS}. Use the native engine.", protocol.name())));
+    }
+    Ok(protocol)
 }
 
 fn check_padded_bytes(whose: &str, count: usize, length: usize) -> Result<()> {
     if length > MAX_LENGTH || count as u64 * length as u64 > MAX_PADDED_BYTES {
         return Err(Code::LimitExceeded.error(format!(
-            "{whose} {count} values are padded to {length} bytes each. The limits are {MAX_LENGTH} each and {MAX_PADDED_BYTES} in all. Shorten the longest."
+            "{whose} {count} items or values are padded to {length} bytes each. The limits are {MAX_LENGTH} each and {MAX_PADDED_BYTES} in all. Shorten the longest."
         )));
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! The step driver.
 
+mod draft;
 mod handshake;
 mod request;
 mod script;
@@ -9,12 +10,12 @@ pub use step::Step;
 
 use crate::channel::{Channel, Kind, Link};
 use crate::context::Mailbox;
-use crate::items::{Column, Packed};
+use crate::items::Packed;
 use crate::limits::{MAX_TOKEN, WINDOW};
 use crate::suite::Rng;
 use crate::{Code, Error, Fields, Result};
+use draft::Draft;
 use request::Request;
-use script::Draft;
 use std::cell::RefCell;
 use std::pin::Pin;
 use std::rc::Rc;
@@ -38,6 +39,7 @@ pub struct Run {
     link: Rc<RefCell<Link>>,
     mailbox: Rc<Mailbox>,
     state: State,
+    has_pool: bool,
     #[cfg(feature = "seeded")]
     seeds: Option<Rng>,
 }
@@ -55,6 +57,7 @@ impl Run {
             link: Rc::new(RefCell::new(Link::new(window))),
             mailbox: Rc::default(),
             state: State::Idle { has_proposed: false },
+            has_pool: false,
             #[cfg(feature = "seeded")]
             seeds: None,
         }
@@ -64,6 +67,24 @@ impl Run {
     #[cfg(feature = "seeded")]
     pub fn seed(&mut self, seed: u64) {
         self.seeds = Some(Rng::from_seed(seed));
+    }
+
+    /// Makes later operations hand their heavy work to the host, as [`Step::Job`]s. The bytes on the wire
+    /// are the same either way.
+    pub fn use_pool(&mut self) {
+        self.has_pool = true;
+    }
+
+    /// Takes a job's result. Results must come in the order that the jobs did.
+    pub fn finish_job(&mut self, result: Vec<u8>) {
+        match &self.mailbox.pool {
+            Some(pool) if self.mailbox.is_waiting_for_pool() => {
+                let mut jobs = pool.borrow_mut();
+                jobs.results.push(result);
+                jobs.missing -= 1;
+            }
+            _ => self.fail(out_of_turn()),
+        }
     }
 
     /// Sends the opening frame. The peer paces its keep-alives by `timeout_ms`. A server that
@@ -100,22 +121,19 @@ impl Run {
             _ => Err(out_of_turn()),
         };
         match parsed {
-            Ok(request) => {
-                let (items, values) = (Column::default(), Column::default());
-                self.state = State::Loading(Box::new(Draft { request, items, values }));
-            }
+            Ok(request) => self.state = State::Loading(Box::new(Draft::new(request))),
             Err(error) => self.fail(error),
         }
     }
 
     /// Appends to the prepared operation's items.
     pub fn add_items(&mut self, items: Packed) {
-        self.load(|draft| draft.items.append(items, "item"));
+        self.load(|draft| draft.add_items(items));
     }
 
     /// Appends to its values, which pair with the items by position.
     pub fn add_values(&mut self, values: Packed) {
-        self.load(|draft| draft.values.append_indexed(values, "value"));
+        self.load(|draft| draft.add_values(values));
     }
 
     fn load(&mut self, add: impl FnOnce(&mut Draft) -> Result<()>) {
@@ -128,11 +146,15 @@ impl Run {
 
     /// Ends the input. Only now does the peer hear of the operation.
     pub fn start(&mut self) {
+        self.load(|draft| draft.check_complete());
         match (std::mem::replace(&mut self.state, State::Idle { has_proposed: false }), self.rng())
         {
             (State::Loading(draft), Ok(rng)) => {
                 let channel = Channel::new(self.link.clone());
-                self.mailbox = Rc::default();
+                self.mailbox = Rc::new(Mailbox {
+                    pool: self.has_pool.then(RefCell::default),
+                    ..Mailbox::default()
+                });
                 self.state = State::Running(Box::pin(script::perform(
                     *draft,
                     channel,
@@ -159,7 +181,7 @@ impl Run {
     /// the last call. Two parties that only wait for each other must time out.
     pub fn keep_alive(&mut self) {
         let mut link = self.link.borrow_mut();
-        let has_moved = std::mem::take(&mut link.has_moved);
+        let has_moved = std::mem::take(&mut link.has_moved) || self.mailbox.is_waiting_for_pool();
         if matches!((&self.state, has_moved), (State::Loading(_), _) | (State::Running(_), true)) {
             link.write(Kind::Alive, &[]);
         }
@@ -179,6 +201,7 @@ impl Run {
             self.link.borrow_mut().write(Kind::Abort, &[error.code as u8]);
         }
         self.state = State::Failed(error);
+        self.mailbox = Rc::default();
     }
 
     /// Does a few milliseconds of work at most.
@@ -208,12 +231,19 @@ impl Run {
                 self.state = State::Idle { has_proposed: false };
                 Some(Step::Done(report))
             }
-            _ => link.greeting.take().map(Step::Opened).or_else(|| {
-                let progress = self.mailbox.progress.take()?;
-                link.has_moved = true;
-                Some(Step::Progress(progress))
-            }),
+            _ => {
+                link.greeting.take().map(Step::Opened).or_else(|| self.claim_job()).or_else(|| {
+                    let progress = self.mailbox.progress.take()?;
+                    link.has_moved = true;
+                    Some(Step::Progress(progress))
+                })
+            }
         }
+    }
+
+    fn claim_job(&self) -> Option<Step> {
+        let mut job = self.mailbox.pool.as_ref()?.borrow_mut().unclaimed.pop_front()?;
+        Some(Step::Job(std::mem::take(&mut job)))
     }
 
     fn advance(&mut self) -> Result<Option<Step>> {
@@ -238,7 +268,7 @@ impl Run {
             self.state = State::Finished(report?);
         }
         match (self.take_ready(), ending) {
-            (None, Some(error)) => Err(error),
+            (None, Some(error)) if !self.mailbox.is_waiting_for_pool() => Err(error),
             (step, _) => Ok(step),
         }
     }

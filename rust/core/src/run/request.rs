@@ -1,23 +1,30 @@
 //! What a host asks for, checked before any input is read.
 
 use crate::error::printable;
-use crate::limits::MAX_ANNOUNCED;
-use crate::operations::{Operation, Reveal, Role};
+use crate::limits::{MAX_ANNOUNCED, MAX_COLUMNS, MAX_SCALE};
+use crate::operations::{Cargo, Operation, Reveal, Role};
 use crate::suite::Suite;
 use crate::{Code, Fields, Result};
+use std::ops::RangeInclusive;
 
 const ROLES: [(&str, Role); 2] = [("receiver", Role::Receiver), ("sender", Role::Sender)];
-const OPERATIONS: [(&str, Operation); 2] =
-    [("intersect", Operation::Intersect), ("lookup", Operation::Lookup)];
-const REVEALS: [(&str, Reveal); 2] = [("receiver", Reveal::Receiver), ("both", Reveal::Both)];
+const OPERATIONS: [(&str, Operation); 7] = [
+    ("intersect", Operation::Intersect),
+    ("lookup", Operation::Lookup),
+    ("cardinality", Operation::Cardinality),
+    ("sum", Operation::Sum),
+    ("union", Operation::Union),
+    ("privateId", Operation::PrivateId),
+    ("shares", Operation::Shares),
+];
 
-/// Options that both parties must state alike, with their defaults.
-const TERMS: [(&str, &str); 4] =
-    [("operation", ""), ("reveal", "receiver"), ("security", "semi-honest"), ("normalize", "none")];
-
-const OTHER_OPTIONS: [&str; 9] = [
+const OPTIONS: [&str; 15] = [
+    "operation",
     "role",
     "engine",
+    "reveal",
+    "security",
+    "normalize",
     "protocol",
     "suites",
     "link",
@@ -25,55 +32,60 @@ const OTHER_OPTIONS: [&str; 9] = [
     "padLengthTo",
     "maxPeerSize",
     "minPeerSize",
+    "columns",
+    "scale",
 ];
 
 pub struct Request {
     pub role: Role,
     pub operation: Operation,
     pub reveal: Reveal,
+    pub cargo: Cargo,
+    pub columns: usize,
     pub pad_to: Option<usize>,
     pub pad_length_to: Option<usize>,
-    pub peer_sizes: std::ops::RangeInclusive<usize>,
+    pub peer_sizes: RangeInclusive<usize>,
     /// What the hello says of this request.
     pub offer: Fields,
 }
 
 impl Request {
     pub fn parse(fields: &Fields) -> Result<Self> {
-        let is_known =
-            |name: &&str| OTHER_OPTIONS.contains(name) || TERMS.iter().any(|term| term.0 == *name);
-        if let Some(name) = fields.names().find(|name| !is_known(name)) {
+        if let Some(name) = fields.names().find(|name| !OPTIONS.contains(name)) {
             return Err(Code::InvalidInput
                 .error(format!("There is no option '{}'.", printable(name.as_bytes()))));
         }
         let (role_name, role) = one_of(fields, "role", &ROLES)?;
         let (operation_name, operation) = one_of(fields, "operation", &OPERATIONS)?;
         let (link, ()) = one_of(fields, "link", &[("fast", ()), ("slow", ())])?;
-        if one_of(fields, "security", &[("semi-honest", false), ("malicious", true)])?.1 {
+        let (reveal_name, reveal) = one_of(fields, "reveal", operation.reveals())?;
+        let (security, is_malicious) =
+            one_of(fields, "security", &[("semi-honest", false), ("malicious", true)])?;
+        if is_malicious {
             let message =
                 format!("{operation_name} has no protocol that holds against a malicious peer.");
             return Err(Code::Unsupported.error(message));
         }
-        let protocols = match fields.text("protocol").unwrap_or("auto") {
-            "auto" => operation.protocols().join(","),
-            name if operation.protocols().contains(&name) => name.into(),
-            name => {
-                let (name, known) = (printable(name.as_bytes()), operation.protocols().join(", "));
-                let message =
-                    format!("{operation_name} has no protocol '{name}'. Use auto, {known}.");
-                return Err(Code::Unsupported.error(message));
-            }
-        };
         let fast_suites: Vec<_> =
             Suite::ALL.into_iter().filter(|suite| suite.is_fast_here()).map(Suite::name).collect();
         let mut offer = Fields::default()
             .with("role", role_name)
             .with("engine", fields.text("engine").unwrap_or("native"))
             .with("link", link)
-            .with("protocol", protocols)
-            .with("suite", fields.text("suites").unwrap_or(&fast_suites.join(",")));
-        for (name, default) in TERMS {
-            offer = offer.with(&format!("!{name}"), fields.text(name).unwrap_or(default));
+            .with("protocol", protocols(fields, operation_name, operation)?)
+            .with("suite", fields.text("suites").unwrap_or(&fast_suites.join(",")))
+            .with("!operation", operation_name)
+            .with("!reveal", reveal_name)
+            .with("!security", security)
+            .with("!normalize", fields.text("normalize").unwrap_or("none"));
+        let (columns, scale) = (
+            sum_option(fields, operation, "columns", 1..=MAX_COLUMNS)?,
+            sum_option(fields, operation, "scale", 0..=MAX_SCALE)?,
+        );
+        for (name, value) in [("!columns", columns), ("!scale", scale.filter(|&scale| scale > 0))] {
+            if let Some(value) = value {
+                offer = offer.with(name, value);
+            }
         }
 
         let least = number(fields, "minPeerSize")?.unwrap_or(0);
@@ -83,13 +95,61 @@ impl Request {
                 .error(format!("minPeerSize must be at most maxPeerSize, {most}.")));
         }
         let (pad_to, pad_length_to) = (number(fields, "padTo")?, number(fields, "padLengthTo")?);
-        if pad_length_to.is_some() && !operation.takes_values(role) {
-            return Err(
-                Code::InvalidInput.error("padLengthTo is only for the party that sends values.")
-            );
+        if pad_to.is_some() && !operation.can_pad() {
+            return Err(Code::Unsupported.error(format!(
+                "padTo cannot hide a size in {operation_name}, whose result gives it away."
+            )));
         }
-        let reveal = one_of(fields, "reveal", &REVEALS)?.1;
-        Ok(Self { role, operation, reveal, pad_to, pad_length_to, peer_sizes: least..=most, offer })
+        let cargo = operation.cargo(role, reveal);
+        if pad_length_to.is_some() && !matches!(cargo, Cargo::Items | Cargo::Values) {
+            return Err(Code::InvalidInput
+                .error("padLengthTo is only for a party whose items or values are sent."));
+        }
+        let (columns, peer_sizes) = (columns.unwrap_or(1), least..=most);
+        Ok(Self {
+            role,
+            operation,
+            reveal,
+            cargo,
+            columns,
+            pad_to,
+            pad_length_to,
+            peer_sizes,
+            offer,
+        })
+    }
+}
+
+/// The list of protocols that the hello offers.
+fn protocols(fields: &Fields, operation_name: &str, operation: Operation) -> Result<String> {
+    let known: Vec<_> = operation.protocols().iter().map(|protocol| protocol.name()).collect();
+    match fields.text("protocol").unwrap_or("auto") {
+        "auto" => Ok(known.join(",")),
+        name if known.contains(&name) => Ok(name.into()),
+        name => {
+            let (name, known) = (printable(name.as_bytes()), known.join(", "));
+            Err(Code::Unsupported
+                .error(format!("{operation_name} has no protocol '{name}'. Use auto, {known}.")))
+        }
+    }
+}
+
+fn sum_option(
+    fields: &Fields,
+    operation: Operation,
+    name: &str,
+    range: RangeInclusive<usize>,
+) -> Result<Option<usize>> {
+    match number(fields, name)? {
+        Some(_) if operation != Operation::Sum => {
+            Err(Code::InvalidInput.error(format!("{name} is only for sum.")))
+        }
+        Some(value) if !range.contains(&value) => Err(Code::InvalidInput.error(format!(
+            "{name} must be from {} to {}.",
+            range.start(),
+            range.end()
+        ))),
+        value => Ok(value),
     }
 }
 

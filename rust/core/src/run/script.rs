@@ -1,21 +1,15 @@
 //! One operation from start to finish, as one future.
 
+use super::draft::Draft;
 use super::handshake;
 use super::request::Request;
 use crate::channel::Channel;
 use crate::context::{Context, Mailbox};
-use crate::items::{Column, Items, Values};
-use crate::operations::{Role, Set};
+use crate::items::{Column, Items, Values, amounts};
+use crate::operations::{Cargo, Plan, Protocol, Role, Set};
 use crate::suite::Rng;
 use crate::{Code, Fields, Result};
 use std::rc::Rc;
-
-/// An operation whose input is still arriving from the host.
-pub struct Draft {
-    pub request: Request,
-    pub items: Column,
-    pub values: Column,
-}
 
 /// Gives the report: the result's fields, then the statistics.
 pub async fn perform(
@@ -24,22 +18,28 @@ pub async fn perform(
     mut rng: Rng,
     mailbox: Rc<Mailbox>,
 ) -> Result<Fields> {
-    let Draft { request, items, values } = draft;
+    let Draft { request, items, values, .. } = draft;
     let agreement = handshake::exchange_hellos(&mut channel, &mut rng, &request).await?;
     let run = &mut Context::new(channel, rng, agreement.primitives, mailbox);
 
-    run.phase("hash", 0.15).await;
+    run.phase(
+        "hash",
+        if request.operation.protocols().contains(&Protocol::Kkrt) { 0.15 } else { 0.01 },
+    )
+    .await;
     let (set, length) = prepare(run, &request, items, values).await?;
     let (skipped, duplicates) = (set.items.skipped, set.items.duplicates());
     let sizes = handshake::exchange_sizes(run, &request, set.items.digests.len(), length).await?;
+    let protocol = handshake::pick_protocol(run, &request, agreement.menu, sizes).await?;
+    let plan = Plan { protocol, reveal: request.reveal, columns: request.columns, sizes };
     let result = match request.role {
-        Role::Receiver => request.operation.receive(run, set, sizes, request.reveal).await?,
-        Role::Sender => request.operation.send(run, set, sizes, request.reveal).await?,
+        Role::Receiver => request.operation.receive(run, set, plan).await?,
+        Role::Sender => request.operation.send(run, set, plan).await?,
     };
 
     assert!(run.is_closed(), "no result is released before the closing digests agree");
     Ok(result
-        .with("protocol", agreement.protocol)
+        .with("protocol", protocol.name())
         .with("suite", run.primitives.suite.name())
         .with("peerSize", sizes.peer)
         .with("skipped", skipped)
@@ -47,19 +47,23 @@ pub async fn perform(
         .with("phases", describe_phases(run)))
 }
 
-/// The set, and the length that its values will be padded to.
+/// The set, and the length that its cargo will be padded to.
 async fn prepare(
     run: &mut Context,
     request: &Request,
     items: Column,
     values: Column,
 ) -> Result<(Set, usize)> {
-    let mut items = Items::hash(run, items).await?;
-    let values = match request.operation.takes_values(request.role) {
-        true => Some(Values::collect(run, &items, values).await?),
-        false => None,
+    let hasher = run.primitives.hasher("item");
+    let mut items = Items::hash(run, &hasher, items).await?;
+    let (values, amounts) = match request.cargo {
+        Cargo::Nothing => Default::default(),
+        Cargo::Amounts => {
+            (Values::default(), amounts::merge(run, &items, &values, request.columns).await)
+        }
+        cargo => (Values::collect(run, &items, values, cargo == Cargo::Values).await?, Vec::new()),
     };
-    let longest = values.as_ref().map_or(0, |values| values.longest);
+    let longest = values.longest;
     let length = request.pad_length_to.unwrap_or(longest);
     if length < longest {
         let message = format!(
@@ -68,7 +72,7 @@ async fn prepare(
         return Err(Code::InvalidInput.error(message));
     }
     items.pad(run, request.pad_to.unwrap_or(items.distinct)).await?;
-    Ok((Set { items, values }, length))
+    Ok((Set { items, values, amounts, hasher }, length))
 }
 
 /// A list of `name sent received`.

@@ -19,11 +19,14 @@ pub enum Step {
     Done(Fields),
     /// The run is over, and the peer has been told.
     Failed(Error),
+    /// Work for the host's pool. Pass it to [`perform_job`](crate::perform_job) on any thread, and the result to
+    /// [`Run::finish_job`](crate::Run::finish_job). It holds a key, so wipe it afterwards.
+    Job(Vec<u8>),
 }
 
 impl Step {
     /// The step as bindings pass it on: a number for the variant, in the order above, and the
-    /// bytes to send or else encoded [`Fields`].
+    /// bytes to send, the job, or else encoded [`Fields`].
     pub fn encode(self) -> (u8, Vec<u8>) {
         let fields = Fields::default();
         let (number, fields) = match self {
@@ -32,6 +35,7 @@ impl Step {
             Self::Progress(Progress { phase, fraction }) => {
                 (2, fields.with("phase", phase).with("millionths", (fraction * 1e6) as u32))
             }
+            Self::Job(job) => return (7, job),
             Self::Opened(greeting) => (3, greeting),
             Self::Proposal(operation) => (4, fields.with("operation", operation)),
             Self::Done(report) => (5, report),

@@ -48,6 +48,18 @@ impl Rng {
         (self.counter, self.used) = (self.counter + LINES as Block, 0);
     }
 
+    /// Extends a Fisher-Yates shuffle of the first `order.len()` of `list` to all of it.
+    #[inline(never)]
+    pub fn shuffle_in<T>(&mut self, list: &mut [T], order: &mut Vec<u32>) {
+        let places = order.len() as u32..list.len() as u32;
+        // Drawing first leaves loops of independent swaps, whose cache misses overlap.
+        let swaps: Vec<_> =
+            places.clone().map(|place| (place as usize, self.below(place + 1) as usize)).collect();
+        order.extend(places);
+        swaps.iter().for_each(|&(place, target)| list.swap(place, target));
+        swaps.iter().for_each(|&(place, target)| order.swap(place, target));
+    }
+
     /// Exactly uniform below `bound`, by Lemire's multiplication with rejection.
     #[inline]
     pub fn below(&mut self, bound: u32) -> u32 {

@@ -7,18 +7,56 @@ use hushset_core::{Code, Fields, Step};
 fn a_difference_is_named_on_both_sides_before_anything_about_items_is_sent() {
     let differences = [
         ("role", "receiver"),
-        ("operation", "lookup"),
+        ("operation", "union"),
         ("reveal", "both"),
         ("normalize", "email/1"),
     ];
     for (name, value) in differences {
-        let exchange = perform(1, &Party::numbered(0..5), &Party::numbered(0..5).with(name, value));
+        let exchange = perform(
+            1,
+            &Party::numbered(0..5),
+            &Party::numbered(0..5).with("protocol", "auto").with(name, value),
+        );
         assert_eq!(exchange.codes(), [Code::Mismatch; 2]);
         for side in [RECEIVER, SENDER] {
             assert!(exchange.error(side).message.contains(&format!("disagree on {name}")));
             assert_eq!(exchange.messages(side).len(), 1);
         }
     }
+}
+
+#[test]
+fn auto_picks_by_the_sizes_and_the_link() {
+    let cases = [
+        ("cardinality", 20, 30, "fast", "permuted-oprf"),
+        ("cardinality", 30, 30, "fast", "dh"),
+        ("cardinality", 30, 20, "fast", "dh"),
+        ("intersect", 50, 50, "fast", "dh"),
+        ("intersect", 180, 180, "fast", "kkrt"),
+        ("intersect", 180, 180, "slow", "dh"),
+        ("intersect", 3, 5000, "slow", "kkrt"),
+    ];
+    for (operation, ours, theirs, link, expected) in cases {
+        let [receiver, sender] = [ours, theirs].map(|size| {
+            Party::numbered(0..size).with("operation", operation).with("protocol", "auto")
+        });
+        let exchange = perform(1, &receiver, &sender.with("link", link));
+        assert_eq!(
+            [RECEIVER, SENDER].map(|side| exchange.report(side).text("protocol")),
+            [Some(expected); 2],
+            "{ours}, {theirs}"
+        );
+    }
+}
+
+#[test]
+fn a_party_that_names_a_protocol_runs_no_other() {
+    let with = |protocol| Party::numbered(0..5).with("protocol", protocol);
+    assert_eq!(
+        perform(1, &with("auto"), &with("kkrt")).report(RECEIVER).text("protocol"),
+        Some("kkrt")
+    );
+    assert_eq!(perform(1, &with("dh"), &with("kkrt")).codes(), [Code::Mismatch; 2]);
 }
 
 #[test]

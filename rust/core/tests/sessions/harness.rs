@@ -11,6 +11,7 @@ pub struct Party {
     pub options: Vec<(&'static str, String)>,
     pub items: Vec<Vec<u8>>,
     pub values: Vec<Vec<u8>>,
+    pub is_text: bool,
 }
 
 impl Party {
@@ -38,15 +39,18 @@ impl Party {
             .options
             .iter()
             .fold(Fields::default(), |fields, (name, value)| fields.with(name, value));
-        for (name, default) in [("role", ["receiver", "sender"][side]), ("operation", "intersect")]
-        {
+        for (name, default) in [
+            ("role", ["receiver", "sender"][side]),
+            ("operation", "intersect"),
+            ("protocol", "kkrt"),
+        ] {
             if request.bytes(name).is_none() {
                 request = request.with(name, default);
             }
         }
         run.prepare(&request.encode());
-        self.items.chunks(50_000).for_each(|batch| run.add_items(pack(batch)));
-        self.values.chunks(700).for_each(|batch| run.add_values(pack(batch)));
+        self.items.chunks(50_000).for_each(|batch| run.add_items(pack(batch, self.is_text)));
+        self.values.chunks(700).for_each(|batch| run.add_values(pack(batch, false)));
         run.start();
     }
 
@@ -65,9 +69,9 @@ impl Party {
     }
 }
 
-fn pack(entries: &[Vec<u8>]) -> Packed {
+fn pack(entries: &[Vec<u8>], is_text: bool) -> Packed {
     let mut packed = Packed::default();
-    entries.iter().for_each(|entry| packed.push(entry, false));
+    entries.iter().for_each(|entry| packed.push(entry, is_text));
     packed
 }
 
@@ -86,6 +90,7 @@ pub struct Exchange {
     /// All that each side wrote, before any tampering.
     pub sent: [Vec<u8>; 2],
     pub fractions: [Vec<f32>; 2],
+    pub jobs: usize,
 }
 
 impl Exchange {
@@ -99,6 +104,11 @@ impl Exchange {
 
     pub fn codes(&self) -> [Code; 2] {
         [RECEIVER, SENDER].map(|side| self.error(side).code)
+    }
+
+    pub fn lengths(&self) -> [Vec<usize>; 2] {
+        [RECEIVER, SENDER]
+            .map(|side| self.messages(side).iter().map(|message| message.len()).collect())
     }
 
     /// The payloads of one side's data frames.
@@ -138,6 +148,10 @@ pub fn exchange(
                         deliver(side, offset, bytes, &mut runs[1 - side]);
                     }
                     Step::Progress(progress) => exchange.fractions[side].push(progress.fraction),
+                    Step::Job(job) => {
+                        exchange.jobs += 1;
+                        runs[side].finish_job(hushset_core::perform_job(&job));
+                    }
                     Step::Opened(_) | Step::Proposal(_) => {}
                     Step::Done(report) => exchange.outcomes[side] = Some(Ok(report)),
                     Step::Failed(error) => exchange.outcomes[side] = Some(Err(error)),

@@ -4,4 +4,5 @@ mod correctness;
 mod faults;
 mod handshake;
 mod harness;
+mod membership;
 mod privacy;

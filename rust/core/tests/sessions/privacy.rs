@@ -3,20 +3,15 @@
 use crate::harness::*;
 use std::collections::HashSet;
 
-fn lengths(exchange: &Exchange) -> [Vec<usize>; 2] {
-    [RECEIVER, SENDER]
-        .map(|side| exchange.messages(side).iter().map(|message| message.len()).collect())
-}
-
 #[test]
 fn tags_do_not_follow_input_order() {
     // The receiver's last message shows where among the tags it found its matches.
     for operation in ["intersect", "lookup"] {
         let receiver = Party::numbered(0..1000).with("reveal", "both").with("operation", operation);
-        let sender = Party::numbered(0..4000)
-            .with_values(|_| vec![])
-            .with("reveal", "both")
-            .with("operation", operation);
+        let mut sender = Party::numbered(0..4000).with("reveal", "both");
+        if operation == "lookup" {
+            sender = sender.with_values(|_| vec![]);
+        }
         let places = [1, 2].map(|seed| {
             perform(seed, &receiver, &sender).messages(RECEIVER).pop().unwrap().to_vec()
         });
@@ -57,7 +52,7 @@ fn message_lengths_depend_only_on_announced_sizes() {
                     .with_values(|item| item[..item.len() % 9].to_vec())
                     .with("padLengthTo", 8);
             }
-            lengths(&perform(sender.items.len() as u64, &receiver, &sender))
+            perform(sender.items.len() as u64, &receiver, &sender).lengths()
         };
         pairs.map(shape).collect()
     };

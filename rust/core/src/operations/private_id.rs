@@ -1,0 +1,72 @@
+//! Private-ID. Each party learns a random 128-bit id for each of its items, equal where the items
+//! are, and the sorted ids of the union. Both learn the size of the intersection, and nothing of
+//! which items are in it.
+//!
+//! The ids come from a function under both parties' keys. The rest is a union of the ids.
+
+use super::cardinality::{learn_membership, offer_membership};
+use super::union::{Merge, hear_union_size, offer_others, take_others};
+use super::{Plan, Set, tags};
+use crate::bits::xor_into;
+use crate::context::{Context, SLICE, slices};
+use crate::hashing::sorted;
+use crate::oprf::shared;
+use crate::{Fields, Result};
+use hushset_kernels::Block;
+
+const ID: usize = size_of::<Block>();
+
+pub async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields> {
+    run.phase("ids", 0.65).await;
+    let mut ids = shared::evaluate(run, &set.items.digests, plan.sizes.peer).await?;
+    let is_member = learn_membership(run, &ids, plan).await?;
+    let mut keep = |id: &[u8]| {
+        ids.push(bytemuck::pod_read_unaligned(id));
+        Ok(())
+    };
+    take_others(run, &is_member, plan, ID, &mut keep).await?;
+
+    run.phase("reveal", 0.99).await;
+    // In any other order, the list would show the sender which ids were the receiver's own.
+    let universe = sorted::sort(run, &ids).await;
+    run.channel.send(&(universe.len() as u32).to_le_bytes()).await;
+    for places in tags::messages(universe.len(), ID) {
+        run.channel.send(bytemuck::cast_slice(&universe[places])).await;
+    }
+    run.close().await?;
+    Ok(report(set, &ids, &universe))
+}
+
+pub async fn send(run: &mut Context, set: &Set, order: &[u32], plan: Plan) -> Result<Fields> {
+    run.phase("ids", 0.65).await;
+    let ids = shared::evaluate(run, &set.items.digests, plan.sizes.peer).await?;
+    offer_membership(run, &ids, plan).await?;
+    offer_others(run, plan, ID, &|place, pad| xor_into(pad, &ids[place].to_le_bytes())).await?;
+
+    run.phase("reveal", 0.99).await;
+    let (own, size) = (sorted::sort(run, &ids).await, hear_union_size(run, plan).await?);
+    let (mut merge, mut universe) = (Merge::new(&own), Vec::new());
+    for places in tags::messages(size, ID) {
+        for &id in run.channel.receive(places.len() * ID).await?.as_chunks().0 {
+            merge.is_own(Block::from_le_bytes(id))?;
+            universe.push(Block::from_le_bytes(id));
+        }
+        run.checkpoint().await;
+    }
+    merge.finish()?;
+    run.close().await?;
+    let mut by_member = run.filled(0, ids.len()).await;
+    for places in slices(ids.len(), SLICE) {
+        places.for_each(|place| by_member[order[place] as usize] = ids[place]);
+        run.checkpoint().await;
+    }
+    Ok(report(set, &by_member, &universe))
+}
+
+/// `members` has the member at each input position, or all ones where the item was skipped.
+fn report(set: &Set, ids: &[Block], universe: &[Block]) -> Fields {
+    Fields::default()
+        .with_bytes("members", bytemuck::cast_slice(&set.items.member_at))
+        .with_bytes("ids", bytemuck::cast_slice(&ids[..set.items.distinct]))
+        .with_bytes("universe", bytemuck::cast_slice(universe))
+}

@@ -1,0 +1,33 @@
+//! A function of two keys, one held by each party: F_k1(z) ⊕ F_k2(z), with F_k(z) = H(z, k·H(z)).
+//!
+//! Each party learns it on its own items, by one OPRF each way. Every input meets the same key,
+//! which is why the per-bin OPRF will not do. The two parties' steps are identical.
+
+use crate::Result;
+use crate::context::Context;
+use crate::curve::{Curve, Incoming, Outgoing, ROUND, group};
+use hushset_kernels::Block;
+use zeroize::Zeroizing;
+
+pub async fn evaluate(
+    run: &mut Context,
+    digests: &[Block],
+    peer_size: usize,
+) -> Result<Vec<Block>> {
+    // Blinding with the key itself would save a multiplication, but would hand the peer our half.
+    let [key, blind] = [(); 2].map(|()| group::random_scalar(&mut run.rng));
+    let mut curve = Curve::new(run, 3 * digests.len() + peer_size);
+    let answers =
+        curve.exchange(run, Outgoing::Raised(digests, &blind), Incoming(peer_size, &key)).await?;
+    let unblind = Zeroizing::new(blind.invert());
+    let under_their_key =
+        curve.exchange(run, Outgoing::Points(&answers), Incoming(digests.len(), &unblind)).await?;
+
+    let mut outputs = curve.hash(run, &under_their_key, Some(digests)).await;
+    for (digests, outputs) in digests.chunks(ROUND).zip(outputs.chunks_mut(ROUND)) {
+        let under_our_key = curve.raise(run, digests, &key).await?;
+        let halves = curve.hash(run, &under_our_key, Some(digests)).await;
+        outputs.iter_mut().zip(halves).for_each(|(output, half)| *output ^= half);
+    }
+    Ok(outputs)
+}
