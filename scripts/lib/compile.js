@@ -33,7 +33,10 @@ function compileWasm({ name, flags, env }) {
   const folder = join(root, 'build', name, 'wasm')
   const settings = ['--target', 'no-modules', '--mode', 'no-install', '--no-opt', '--no-pack', '--no-typescript']
   const cargo = ['--locked', ...flags]
-  run(['wasm-pack', '--quiet', 'build', 'wasm', '--release', '--out-dir', folder, ...settings, '--', ...cargo], { env })
+  run(
+    ['wasm-pack', '--quiet', 'build', 'wasm', '--profile', 'wasm', '--out-dir', folder, ...settings, '--', ...cargo],
+    { env },
+  )
 
   const [plain, optimised, stamp] = [
     join(folder, 'hushset_wasm_bg.wasm'),

@@ -1,5 +1,7 @@
 //! A packed list of bits. Bit `i` is bit `i % 8` of byte `i / 8`, in memory and on the wire.
 
+pub use hushset_kernels::rows::xor_into;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bits(Vec<u8>);
 
@@ -43,11 +45,4 @@ pub fn bit(bytes: &[u8], index: usize) -> u8 {
 #[inline]
 pub fn mask(is_set: bool) -> u8 {
     std::hint::black_box(u8::from(is_set).wrapping_neg())
-}
-
-/// Adds `source` into `target`, over the length of the shorter.
-pub fn xor_into(target: &mut [u8], source: &[u8]) {
-    for (target, source) in target.iter_mut().zip(source) {
-        *target ^= source;
-    }
 }

@@ -34,7 +34,8 @@ impl Backend {
             #[cfg(target_feature = "simd128")]
             Some(Instructions::Simd128),
             #[cfg(target_arch = "x86_64")]
-            is_x86_feature_detected!("avx2").then_some(Instructions::Avx2),
+            (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma"))
+                .then_some(Instructions::Avx2),
             #[cfg(target_arch = "x86_64")]
             is_x86_feature_detected!("avx512f").then_some(Instructions::Avx512),
         ]
@@ -48,13 +49,20 @@ impl Backend {
         Self::available().last().expect("one backend needs no detection")
     }
 
+    /// Whether this backend has real vectors, and not the compiler's best attempt at them.
+    pub fn is_vectorised(self) -> bool {
+        cfg!(target_feature = "simd128") || Self::available().next() != Some(self)
+    }
+
+    /// Inlined into a caller that is compiled for size, a kernel would be too.
+    #[inline(never)]
     pub(crate) fn run(self, kernel: impl Kernel) {
         match self.0 {
             #[cfg(not(target_feature = "simd128"))]
             Instructions::Portable => kernel.run::<lanes::portable::Portable>(),
             #[cfg(target_feature = "simd128")]
             Instructions::Simd128 => kernel.run::<lanes::simd128::Simd128>(),
-            // SAFETY: `available` is the only source of this value, and it detected AVX2.
+            // SAFETY: `available` is the only source of this value, and it detected AVX2 and FMA.
             #[cfg(target_arch = "x86_64")]
             Instructions::Avx2 => unsafe { lanes::avx2::run(kernel) },
             // SAFETY: `available` is the only source of this value, and it detected AVX-512F.

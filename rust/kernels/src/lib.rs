@@ -1,6 +1,6 @@
 //! Batch kernels: the few loops in which Hushset's protocols spend their time.
 //!
-//! Each kernel is written once, over a vector of 32-bit lanes, and works on one input per lane.
+//! Each kernel is written once, over a vector of lanes, and works on one input per lane.
 //! [`Backend`] is the one place that picks the instructions. Every backend gives the same bytes.
 
 #[cfg(target_endian = "big")]
@@ -11,6 +11,8 @@ mod backend;
 pub mod blake3;
 pub mod chacha;
 mod lanes;
+pub mod ristretto;
+pub mod rows;
 mod transpose;
 
 pub use backend::Backend;

@@ -7,7 +7,7 @@ use curve25519_dalek::ristretto::{CompressedRistretto, RistrettoPoint};
 use curve25519_dalek::traits::IsIdentity;
 use zeroize::Zeroizing;
 
-pub type Encoding = [u8; 32];
+pub use hushset_kernels::ristretto::Encoding;
 
 pub fn random_scalar(rng: &mut Rng) -> Zeroizing<Scalar> {
     Zeroizing::new(Scalar::from_bytes_mod_order_wide(&Zeroizing::new(rng.random())))

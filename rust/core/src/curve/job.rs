@@ -4,9 +4,11 @@
 use super::group::{self, Encoding};
 use crate::{Error, Result};
 use curve25519_dalek::{RistrettoPoint, Scalar};
+use hushset_kernels::Backend;
+use hushset_kernels::ristretto::{Points, multiply_and_double};
 use zeroize::Zeroizing;
 
-/// Points in one job: about 5 ms in WebAssembly, and enough to make the shared inversion free.
+/// Points in one job: a few milliseconds in WebAssembly, and enough to share out the inversion.
 pub const POINTS: usize = 64;
 
 /// How a job's points are given.
@@ -33,16 +35,32 @@ pub fn split(form: Form, key: &Scalar, points: &[u8]) -> Vec<Zeroizing<Vec<u8>>>
 pub fn perform_job(job: &[u8]) -> Vec<u8> {
     let products = || {
         let (&form, rest) = job.split_first()?;
-        let (half, points) = rest.split_first_chunk()?;
-        let half = Zeroizing::new(Scalar::from_bytes_mod_order(*half));
-        let points: Option<Vec<_>> = if form == Form::Uniform as u8 {
-            Some(points.as_chunks().0.iter().map(RistrettoPoint::from_uniform_bytes).collect())
+        let (half, bytes) = rest.split_first_chunk()?;
+        let points = if form == Form::Uniform as u8 {
+            Points::Uniform(bytes.as_chunks().0)
         } else {
-            points.as_chunks().0.iter().map(|encoding| group::decode(encoding).ok()).collect()
+            Points::Encoded(bytes.as_chunks().0)
         };
-        Some(group::encode_doubles(&points?.iter().map(|point| point * *half).collect::<Vec<_>>()))
+        let backend = Backend::best();
+        if backend.is_vectorised() {
+            multiply_and_double(backend, half, points)
+        } else {
+            one_by_one(half, points)
+        }
     };
     products().unwrap_or_default().into_flattened()
+}
+
+/// Without vectors, curve25519-dalek's 64-bit integers are faster than the kernel's doubles.
+pub(super) fn one_by_one(half: &[u8; 32], points: Points) -> Option<Vec<Encoding>> {
+    let half = Zeroizing::new(Scalar::from_bytes_mod_order(*half));
+    let points: Vec<_> = match points {
+        Points::Uniform(inputs) => inputs.iter().map(RistrettoPoint::from_uniform_bytes).collect(),
+        Points::Encoded(inputs) => {
+            inputs.iter().map(|input| group::decode(input).ok()).collect::<Option<_>>()?
+        }
+    };
+    Some(group::encode_doubles(&points.iter().map(|point| point * *half).collect::<Vec<_>>()))
 }
 
 /// Joins the jobs' results.

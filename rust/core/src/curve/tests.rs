@@ -6,6 +6,7 @@ use crate::testing::{random_list, run_against, run_pair};
 use crate::{Code, perform_job};
 use curve25519_dalek::{RistrettoPoint, Scalar};
 use hushset_kernels::Block;
+use hushset_kernels::ristretto::Points;
 
 fn points(count: usize) -> Vec<Encoding> {
     let mut rng = Rng::from_seed(1);
@@ -25,6 +26,11 @@ fn jobs_equal_plain_multiplication() {
             job::split(form, &key, input).iter().map(|job| perform_job(job)).collect();
         assert_eq!((results.len(), job::join(&results).unwrap()), (3, expected.clone()));
     }
+    let half = key.div_by_2();
+    for points in [Points::Uniform(&uniform), Points::Encoded(&encoded)] {
+        assert_eq!(job::one_by_one(half.as_bytes(), points).as_ref(), Some(&expected));
+    }
+    assert_eq!(job::one_by_one(half.as_bytes(), Points::Encoded(&[[0; 32]])), None);
     assert!([&[][..], &[32], &[64; 33]].iter().all(|malformed| perform_job(malformed).is_empty()));
 }
 

@@ -7,12 +7,13 @@
 //! The matrix passes in chunks of bins, and neither party keeps more than one.
 
 use crate::Result;
-use crate::bits::{bit, xor_into};
+
 use crate::context::Context;
 use crate::ot::iknp;
 use crate::security::{COMPUTATIONAL, STATISTICAL};
 use crate::suite::{PseudorandomCode, Streams};
 use hushset_kernels::blake3::Hasher;
+use hushset_kernels::rows::{mask_and_add, xor_into, xor_where};
 use hushset_kernels::{Backend, Block, Line, TILE, transpose};
 use zeroize::Zeroizing;
 
@@ -160,9 +161,7 @@ impl Sender {
         for (q, corrections) in
             common.matrix.chunks_mut(TILE).zip(message.as_chunks().0.chunks(common.width))
         {
-            for (column, (line, correction)) in q.iter_mut().zip(corrections).enumerate() {
-                iknp::add_if(line, correction, bit(&*self.secret, column));
-            }
+            xor_where(q, corrections, &*self.secret);
         }
         common.finish_rows();
         Ok(())
@@ -171,15 +170,12 @@ impl Sender {
     /// Replaces each input with its output under a bin, counted from the first of this chunk.
     #[inline(never)]
     pub fn evaluate(&mut self, bins: &[u16], inputs: &mut [Block]) {
-        let (common, secret) = (&mut self.common, *self.secret);
+        let common = &mut self.common;
         common.words.resize(BATCH, [0; 64]);
         for (bins, inputs) in bins.chunks(BATCH).zip(inputs.chunks_mut(BATCH)) {
             let words = &mut common.words[..inputs.len()];
             common.code.encode(inputs, words);
-            for (word, &bin) in words.iter_mut().zip(bins) {
-                let row = common.matrix[usize::from(bin)];
-                (0..64).for_each(|byte| word[byte] = row[byte] ^ word[byte] & secret[byte]);
-            }
+            mask_and_add(words, &self.secret, &common.matrix, bins);
             common.hasher.hash_lines(words, inputs);
         }
     }

@@ -7,9 +7,10 @@
 
 use super::{ChosenKeys, KeyPairs, base};
 use crate::Result;
-use crate::bits::{bit, mask, xor_into};
+
 use crate::context::Context;
 use crate::suite::{RowHash, Streams};
+use hushset_kernels::rows::{xor_into, xor_where};
 use hushset_kernels::{Backend, Block, Line, TILE, transpose};
 use zeroize::Zeroizing;
 
@@ -39,8 +40,9 @@ impl Sender {
         let lines = count.div_ceil(TILE) * COLUMNS;
         let corrections = run.channel.receive(64 * lines).await?;
         let mut q = expand(&mut self.columns, lines);
-        for (index, (line, correction)) in q.iter_mut().zip(corrections.as_chunks().0).enumerate() {
-            add_if(line, correction, bit(bytemuck::bytes_of(&*self.delta), index % COLUMNS));
+        for (q, corrections) in q.chunks_mut(COLUMNS).zip(corrections.as_chunks().0.chunks(COLUMNS))
+        {
+            xor_where(q, corrections, bytemuck::bytes_of(&*self.delta));
         }
         let mut zeros = into_rows(run.primitives.backend, q, count);
         let mut ones =
@@ -84,13 +86,6 @@ impl Receiver {
         self.done += count as u64;
         keys
     }
-}
-
-/// Adds `correction` to `line` if `bit` is one, with no branch on it.
-#[inline]
-pub fn add_if(line: &mut Line, correction: &Line, bit: u8) {
-    let mask = mask(bit == 1);
-    line.iter_mut().zip(correction).for_each(|(byte, correction)| *byte ^= correction & mask);
 }
 
 /// Lines of the 128 columns, 512 rows at a time, with room to fill out the last tile.

@@ -1,14 +1,15 @@
 //! Eight lanes in AVX2.
 
 // SAFETY, for every block here: the vector type is private, so its methods run only inside `run`,
-// whose caller has detected AVX2. Loads and stores are unaligned, on slices cut to 32 bytes.
+// whose caller has detected AVX2 and FMA. Loads and stores are unaligned, on slices cut to 32 bytes.
 #![allow(clippy::undocumented_unsafe_blocks)]
 
-use super::Lanes;
+use super::{Lanes, Reals, reals};
 use crate::backend::Kernel;
+use crate::ristretto::field::{self, Limbs};
 use std::arch::x86_64::*;
 
-#[target_feature(enable = "avx2")]
+#[target_feature(enable = "avx2,fma")]
 pub fn run(kernel: impl Kernel) {
     kernel.run::<Avx2>();
 }
@@ -16,7 +17,22 @@ pub fn run(kernel: impl Kernel) {
 #[derive(Clone, Copy)]
 struct Avx2(__m256i);
 
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+struct Doubles(__m256d);
+
+reals!(
+    #[target_feature(enable = "avx2,fma")]
+    4,
+    _mm256_set1_pd,
+    _mm256_add_pd,
+    _mm256_sub_pd,
+    _mm256_mul_pd,
+    _mm256_fmadd_pd
+);
+
 impl Lanes for Avx2 {
+    type Reals = Doubles;
     const COUNT: usize = 8;
 
     #[inline(always)]

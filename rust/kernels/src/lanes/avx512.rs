@@ -4,8 +4,9 @@
 // whose caller has detected AVX-512F. Loads and stores are unaligned, on slices cut to 64 bytes.
 #![allow(clippy::undocumented_unsafe_blocks)]
 
-use super::{Lanes, Words};
+use super::{Lanes, Reals, Words, reals};
 use crate::backend::Kernel;
+use crate::ristretto::field::{self, Limbs};
 use std::arch::x86_64::*;
 
 #[target_feature(enable = "avx512f")]
@@ -33,7 +34,22 @@ fn interleave(square: &[Avx512]) -> [Avx512; 16] {
     zipped
 }
 
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+struct Doubles(__m512d);
+
+reals!(
+    #[target_feature(enable = "avx512f")]
+    8,
+    _mm512_set1_pd,
+    _mm512_add_pd,
+    _mm512_sub_pd,
+    _mm512_mul_pd,
+    _mm512_fmadd_pd
+);
+
 impl Lanes for Avx512 {
+    type Reals = Doubles;
     const COUNT: usize = 16;
 
     #[inline(always)]

@@ -12,6 +12,7 @@ pub mod portable;
 #[cfg(target_feature = "simd128")]
 pub mod simd128;
 
+use crate::ristretto::field::Limbs;
 use crate::{Block, Line};
 
 /// Lanes in the widest vector.
@@ -21,6 +22,8 @@ pub const MAX_LANES: usize = 16;
 pub type Words = [u32; MAX_LANES];
 
 pub trait Lanes: Copy {
+    /// The same registers, holding doubles.
+    type Reals: Reals;
     /// 4, 8 or 16.
     const COUNT: usize;
     const BYTES: usize = 4 * Self::COUNT;
@@ -48,6 +51,91 @@ pub trait Lanes: Copy {
         Self::load(bytemuck::bytes_of(words))
     }
 }
+
+/// A vector of doubles.
+pub trait Reals: Copy {
+    /// At most 8.
+    const COUNT: usize;
+
+    fn splat(value: f64) -> Self;
+    fn load(values: &[f64; 8]) -> Self;
+    fn store(self, values: &mut [f64; 8]);
+    fn add(self, other: Self) -> Self;
+    fn sub(self, other: Self) -> Self;
+    fn mul(self, other: Self) -> Self;
+    /// The field's product and square. They are too large to inline, so each backend compiles its own.
+    fn product(a: &Limbs<Self>, b: &Limbs<Self>) -> Limbs<Self>;
+    fn square(a: &Limbs<Self>) -> Limbs<Self>;
+
+    /// It is used only where the result is exact, so fusing the two makes no difference.
+    #[inline(always)]
+    fn mul_add(self, factor: Self, addend: Self) -> Self {
+        self.mul(factor).add(addend)
+    }
+}
+
+/// Implements [`Reals`] for `Doubles`, a backend's wrapper of one register, from its operations.
+macro_rules! reals {
+    ($(#[$features:meta])* $count:literal, $splat:expr, $add:expr, $sub:expr, $mul:expr $(, $fused:expr)?) => {
+        $(#[$features])*
+        #[inline(never)]
+        fn product(a: &Limbs<Doubles>, b: &Limbs<Doubles>) -> Limbs<Doubles> {
+            field::product(a, b)
+        }
+
+        $(#[$features])*
+        #[inline(never)]
+        fn square(a: &Limbs<Doubles>) -> Limbs<Doubles> {
+            field::square(a)
+        }
+
+        // SAFETY: as for the backend's other vector. A register is `$count` doubles, with any bits.
+        #[allow(unused_unsafe, clippy::undocumented_unsafe_blocks)]
+        impl Reals for Doubles {
+            const COUNT: usize = $count;
+
+            #[inline(always)]
+            fn splat(value: f64) -> Self {
+                Self(unsafe { $splat(value) })
+            }
+            #[inline(always)]
+            fn load(values: &[f64; 8]) -> Self {
+                unsafe { values.as_ptr().cast::<Self>().read_unaligned() }
+            }
+            #[inline(always)]
+            fn store(self, values: &mut [f64; 8]) {
+                unsafe { values.as_mut_ptr().cast::<Self>().write_unaligned(self) }
+            }
+            #[inline(always)]
+            fn add(self, other: Self) -> Self {
+                Self(unsafe { $add(self.0, other.0) })
+            }
+            #[inline(always)]
+            fn sub(self, other: Self) -> Self {
+                Self(unsafe { $sub(self.0, other.0) })
+            }
+            #[inline(always)]
+            fn mul(self, other: Self) -> Self {
+                Self(unsafe { $mul(self.0, other.0) })
+            }
+            #[inline(always)]
+            fn product(a: &Limbs<Self>, b: &Limbs<Self>) -> Limbs<Self> {
+                unsafe { product(a, b) }
+            }
+            #[inline(always)]
+            fn square(a: &Limbs<Self>) -> Limbs<Self> {
+                unsafe { square(a) }
+            }
+            $(
+                #[inline(always)]
+                fn mul_add(self, factor: Self, addend: Self) -> Self {
+                    Self(unsafe { $fused(self.0, factor.0, addend.0) })
+                }
+            )?
+        }
+    };
+}
+use reals;
 
 /// Puts word `w` of `lines[l]` in lane `l` of vector `w`. Lanes past the last line repeat it.
 #[inline(always)]

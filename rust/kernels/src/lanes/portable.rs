@@ -1,6 +1,7 @@
 //! Four lanes in plain Rust, which the compiler turns into SSE2 or NEON where it can.
 
-use super::Lanes;
+use super::{Lanes, Reals, reals};
+use crate::ristretto::field::{self, Limbs};
 
 #[derive(Clone, Copy)]
 pub struct Portable([u32; 4]);
@@ -12,7 +13,14 @@ impl Portable {
     }
 }
 
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Doubles(f64);
+
+reals!(1, std::convert::identity, std::ops::Add::add, std::ops::Sub::sub, std::ops::Mul::mul);
+
 impl Lanes for Portable {
+    type Reals = Doubles;
     const COUNT: usize = 4;
 
     #[inline(always)]

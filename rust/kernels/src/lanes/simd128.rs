@@ -1,12 +1,20 @@
 //! Four lanes in WebAssembly SIMD.
 
-use super::Lanes;
+use super::{Lanes, Reals, reals};
+use crate::ristretto::field::{self, Limbs};
 use std::arch::wasm32::*;
 
 #[derive(Clone, Copy)]
 pub struct Simd128(v128);
 
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Doubles(v128);
+
+reals!(2, f64x2_splat, f64x2_add, f64x2_sub, f64x2_mul);
+
 impl Lanes for Simd128 {
+    type Reals = Doubles;
     const COUNT: usize = 4;
 
     #[inline(always)]
