@@ -19,6 +19,22 @@ typeOf(await connect('/match', { role: 'sender' })).is<Session<'sender'>>(true)
 await serve({}, (session) => typeOf(session).is<Session<'sender'>>(true))
 await serve({ role: 'receiver' }, (session) => typeOf(session).is<Session<'receiver'>>(true))
 
+typeOf((await receiver.cardinality(names)).size).is<number>(true)
+typeOf((await receiver.sum(names)).sum).is<bigint>(true)
+typeOf((await receiver.sum(names, { reveal: 'sender' })).size).is<number>(true)
+typeOf((await sender.sum([['a', [1, 2n]]], { columns: 2, reveal: 'sender' })).sum).is<bigint[]>(true)
+typeOf((await sender.privateId(names)).ids).is<Array<string | null>>(true)
+typeOf((await sender.shares(names)).shares).is<Uint8Array[]>(true)
+typeOf((await receiver.shares(names)).size).is<number>(true)
+
+// @ts-expect-error A sum revealed to the sender alone is not the receiver's.
+typeOf((await receiver.sum(names, { reveal: 'sender' })).sum)
+// @ts-expect-error The sender of shares learns no size.
+typeOf((await sender.shares(names)).size)
+// @ts-expect-error Arrays of values need `columns`.
+await sender.sum([['a', [1, 2]]])
+// @ts-expect-error A union cannot hide its sizes.
+await receiver.union(names, { padTo: 9 })
 // @ts-expect-error The sender learns no items.
 typeOf((await sender.intersect(names)).items)
 // @ts-expect-error Nor may it count on them when `reveal` is not known.

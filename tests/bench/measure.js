@@ -18,14 +18,14 @@ async function runTogether(parties) {
 }
 
 /** Medians over `rounds`, after the warm-ups. The parties are stopped afterwards. */
-export async function measure(parties, { yardstick, rounds = 5, warmUps = 1 } = {}) {
+export async function measure(parties, { yardstick, by = 'cpuMs', rounds = 5, warmUps = 1 } = {}) {
   const runs = []
   let firstCpuMs
   for (let round = -warmUps; round < rounds; round++) {
-    const unitMs = yardstick && round >= 0 ? (await runTogether([yardstick])).cpuMs : Number.NaN
+    const unitMs = yardstick && round >= 0 ? (await runTogether([yardstick]))[by] : Number.NaN
     const run = await runTogether(parties)
     if (round < 0) firstCpuMs ??= run.cpuMs
-    else runs.push({ ...run, ratio: run.cpuMs / unitMs })
+    else runs.push({ ...run, ratio: run[by] / unitMs })
   }
   for (const party of parties) await party.stop()
   const [cpuMs, wallMs, bytes, ratio] = ['cpuMs', 'wallMs', 'bytes', 'ratio'].map((name) =>

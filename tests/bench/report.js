@@ -2,7 +2,10 @@
 
 export const missed = []
 
+let section
+
 export function heading(title) {
+  section = title.split(',')[0]
   console.log(`\n### ${title}\n\n| Work | Measured | Target | Detail |\n|---|---|---|---|`)
 }
 
@@ -14,7 +17,7 @@ const show = (value) => Number(value.toPrecision(3))
 export function row(work, value, unit, { atMost, atLeast } = {}, detail = '') {
   const target = atMost === undefined ? atLeast && `≥ ${atLeast}${unit}` : `≤ ${atMost}${unit}`
   const isMissed = value > atMost || value < atLeast
-  if (isMissed) missed.push(work)
+  if (isMissed) missed.push(`${section}: ${work}`)
   console.log(`| ${work} | ${show(value)}${unit} | ${target ?? ''}${isMissed ? ', **missed**' : ''} | ${detail} |`)
 }
 

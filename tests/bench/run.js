@@ -1,5 +1,6 @@
 // `npm run bench [section...]`. docs/performance.md gives the method.
 
+import { existsSync, readFileSync } from 'node:fs'
 import { cpus } from 'node:os'
 import { gzipSync } from 'node:zlib'
 import { bundle } from '../support/browser.js'
@@ -24,6 +25,18 @@ async function overSocket(place, spec) {
 }
 
 const PLACES = ['native', 'wasm', 'Chromium']
+
+async function againstPsiJs(title, spec, atLeast, method) {
+  heading(`${title}, 2^12 items a side, against @openmined/psi.js`)
+  const peer = await measure([await inNode({ ...spec, kind: 'psijs' })], { rounds: 3, warmUps: 0 })
+  row('psi.js', 1, '×', {}, detail(peer))
+  let result
+  for (const place of PLACES) {
+    result = await measure(await inMemory(place, spec), method)
+    row(place, peer.cpuMs / result.cpuMs, '×', place === 'native' ? {} : { atLeast }, detail(result))
+  }
+  return result
+}
 
 const sections = {
   async kkrt() {
@@ -61,14 +74,35 @@ const sections = {
     }
   },
 
-  async small() {
-    heading('`intersect` by `auto`, 2^12 items a side, against @openmined/psi.js')
-    const spec = { size: 2 ** 12 }
-    const peer = await measure([await inNode({ ...spec, kind: 'psijs' })], { rounds: 3, warmUps: 0 })
-    row('psi.js', 1, '×', {}, detail(peer))
+  small: () => againstPsiJs('`intersect` by `auto`', { size: 2 ** 12 }, 100, { rounds: 15, warmUps: 5 }),
+
+  async cardinality() {
+    const spec = { size: 2 ** 12, operation: 'cardinality', options: { protocol: 'dh' } }
+    const { bytes } = await againstPsiJs('`cardinality` by `dh`', spec, 6, { rounds: 3 })
+    row('Traffic', megabytes(bytes), ' MB', { atMost: 0.3 })
+  },
+
+  async union() {
+    heading('`union` by `dh`, 2^16 items of 16 bytes a side')
+    const spec = { size: 2 ** 16, itemBytes: 16, operation: 'union', options: { protocol: 'dh' } }
+    const hasIfma = existsSync('/proc/cpuinfo') && readFileSync('/proc/cpuinfo', 'utf8').includes('avx512ifma')
     for (const place of PLACES) {
-      const result = await measure(await inMemory(place, spec), { rounds: 15, warmUps: 5 })
-      row(place, peer.cpuMs / result.cpuMs, '×', place === 'native' ? {} : { atLeast: 100 }, detail(result))
+      const result = await measure(await inMemory(place, spec), { yardstick: B, rounds: 3 })
+      row(place, result.ratio, ' B', { atMost: place !== 'native' ? 11 : hasIfma ? 3 : 4.5 }, detail(result))
+      if (place === 'Chromium') row('Traffic', megabytes(result.bytes), ' MB', { atMost: 7.2 })
+    }
+  },
+
+  async threads() {
+    heading('One party on two threads, against one: `cardinality` of 2 items against 2^15, by `permuted-oprf`')
+    // The sender does all but a few of the multiplications, so its peer leaves it the machine.
+    const spec = { size: 2, peerSize: 2 ** 15, operation: 'cardinality', options: { protocol: 'permuted-oprf' } }
+    for (const place of ['native', 'Chromium']) {
+      const [single] = await inMemory(place, { ...spec, threads: 1 })
+      await single.run()
+      const result = await measure(await inMemory(place, { ...spec, threads: 2 }), { yardstick: single, by: 'wallMs' })
+      await single.stop()
+      row(place, 1 / result.ratio, '×', { atLeast: 1.6 }, detail(result))
     }
   },
 

@@ -27,11 +27,15 @@ const kinds = {
     const psi = await (await import('@openmined/psi.js')).default()
     const [ours, theirs] = bothInputs()
     return () => {
-      const [server, client] = [psi.server.createWithNewKey(true), psi.client.createWithNewKey(true)]
+      const revealsItems = spec.operation !== 'cardinality'
+      const [server, client] = [psi.server, psi.client].map((side) => side.createWithNewKey(revealsItems))
       const setup = server.createSetupMessage(1e-9, ours.length, theirs)
       const request = client.createRequest(ours)
       const response = server.processRequest(request)
-      checkSize(client.getIntersection(setup, response).length, spec)
+      checkSize(
+        revealsItems ? client.getIntersection(setup, response).length : client.getIntersectionSize(setup, response),
+        spec,
+      )
       return [setup, request, response].reduce((sum, message) => sum + message.serializeBinary().length, 0)
     }
   },

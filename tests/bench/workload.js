@@ -1,34 +1,38 @@
 // What is measured. It runs unchanged in Node and in a page.
 
-/** 26-byte addresses. Parsing makes them flat strings, as they would be from a file or a request. */
-function addresses(first, count) {
+/** Parsing makes them flat strings, as they would be from a file or a request. */
+function addresses(first, count, bytes) {
   const list = []
   for (let start = 0; start < count; start += 4096) {
-    const address = (_, i) => `user${String(first + start + i).padStart(10, '0')}@example.com`
+    const address = (_, i) => `user${String(first + start + i).padStart(10, '0')}@example.com`.slice(0, bytes)
     list.push(...JSON.parse(JSON.stringify(Array.from({ length: Math.min(4096, count - start) }, address))))
   }
   return list
 }
 
-/** The two lists have half of their items in common. */
-export function inputFor(role, { size }) {
-  return addresses(role === 'receiver' ? 0 : size / 2, size)
+/** Half of the shorter list is in the other. Items are 26-byte addresses unless cut shorter. */
+export function inputFor(role, { size, peerSize = size, itemBytes = 26 }) {
+  return role === 'receiver'
+    ? addresses(0, size, itemBytes)
+    : addresses(size - Math.min(size, peerSize) / 2, peerSize, itemBytes)
 }
 
-export function checkSize(found, { size }) {
-  if (found !== size / 2) throw new Error(`found ${found} of ${size / 2} common items`)
+export function checkSize(found, { size, peerSize = size }) {
+  const expected = Math.min(size, peerSize) / 2
+  if (found !== expected) throw new Error(`found ${found} of ${expected} common items`)
 }
 
 /** Runs one party to the end, and gives the bytes that it sent. */
 export async function play(session, input, spec) {
-  const result = await session.intersect(input, spec.options)
+  const result = await session[spec.operation ?? 'intersect'](input, spec.options)
   await session.close()
-  if (session.role === 'receiver') checkSize(result.size, spec)
+  if (session.role === 'receiver')
+    checkSize(result.size ?? spec.size + result.stats.peerSize - (result.universe ?? result.items).length, spec)
   return result.stats.bytesSent
 }
 
 export async function playBoth(pair, inputs, spec) {
-  const sessions = await pair({ engine: spec.engine })
+  const sessions = await pair({ engine: spec.engine, threads: spec.threads })
   const [first, second] = await Promise.all(sessions.map((session, side) => play(session, inputs[side], spec)))
   return first + second
 }

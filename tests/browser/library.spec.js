@@ -1,6 +1,7 @@
 import { expect, test } from '@playwright/test'
 import { serve } from 'hushset/node'
 import { servePage } from '../support/browser.js'
+import { CURVE_CASES, checkResults, inputsFor } from '../support/operations.js'
 import { relay } from '../support/proxy.js'
 import { numbered, plainIntersection, SWEEP } from '../support/sets.js'
 import { SPELLINGS } from '../support/spellings.js'
@@ -61,6 +62,48 @@ for (const engine of ['native', 'wasm']) {
     })
   }
 }
+
+for (const role of ['receiver', 'sender']) {
+  test(`as ${role}, a page gets the plaintext answer from every curve operation, using its pool`, async ({ page }) => {
+    const lists = [
+      [...numbered(300), 'user1@example.com', ''],
+      [...numbered(400, 200), Uint8Array.of(255)],
+    ]
+    const side = role === 'receiver' ? 0 : 1
+    for (const [operation, protocol] of CURVE_CASES) {
+      const [inputs, options] = [inputsFor(operation, lists), { protocol, reveal: 'both' }]
+      const results = []
+      const server = await serveAtMatch({ role: side ? 'receiver' : 'sender' }, async (session) => {
+        results[1 - side] = await session[operation](inputs[1 - side], options)
+      })
+      const play = async ([role, operation, input, options]) => {
+        const session = await connect('/match', { role, threads: 3 })
+        return session[operation](input, options).finally(() => session.close())
+      }
+      results[side] = await page.evaluate(play, [role, operation, inputs[side], options])
+      await expect.poll(() => results[1 - side] !== undefined).toBe(true)
+      checkResults(operation, results, lists)
+      await server.close()
+    }
+    // The session's own Worker, and its helpers.
+    expect(page.workers().length).toBeGreaterThanOrEqual(4)
+    await expect.poll(() => page.workers().length, { timeout: 30_000 }).toBe(0)
+  })
+}
+
+test('with one thread, or where a Worker cannot start others, curve work needs no helper', async ({ page }) => {
+  const count = async (threads) => {
+    const sessions = await pair({ threads })
+    const [{ size }] = await Promise.all(
+      sessions.map((session, side) => session.cardinality(numbered(300, 100 * side))),
+    )
+    await Promise.all(sessions.map((session) => session.close()))
+    return size
+  }
+  expect([await page.evaluate(count, 1), page.workers().length]).toEqual([200, 2])
+  for (const worker of page.workers()) await worker.evaluate(() => delete globalThis.Worker)
+  expect([await page.evaluate(count, 2), page.workers().length]).toEqual([200, 2])
+})
 
 test('a lookup runs in a Worker that needs no request, and no item or value is in the traffic', async ({ page }) => {
   const [requests, traffic] = [[], []]

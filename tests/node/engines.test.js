@@ -12,6 +12,7 @@ import { localEngine } from '../../dist/engine/local.js'
 import { wasmModule } from '../../dist/engine/wasm.js'
 import { Packer } from '../../dist/input/packer.js'
 import { openers } from '../../dist/session/open.js'
+import { CURVE_CASES } from '../support/operations.js'
 import {
   closedAfterTest,
   codes,
@@ -38,17 +39,18 @@ function add(entries, emit) {
 }
 
 /** A digest of all that two seeded runs write and report. Their hellos are made to say the same. */
-function transcript(engines, request, seed) {
+function transcript(engines, { size, ...request }, seed) {
   const runs = ['receiver', 'sender'].map((role, side) => {
     const [run, items] = [
       seededRun[engines[side]](),
-      numbered(5000, 2000 * side).map((item, i) => item.repeat(1 + (i % 50))),
+      numbered(size, (size >> 1) * side).map((item, i) => item.repeat(1 + (i % 50))),
     ]
     run.seed(seed + side)
     run.open(1000)
-    run.prepare(encodeFields({ ...request, role, reveal: 'both', padTo: 5100 }))
+    run.prepare(encodeFields({ ...request, role, reveal: 'both' }))
     add(items, run.addItems.bind(run))
-    if (request.operation === 'lookup' && side === 1) add(numbered(5000), run.addValues.bind(run))
+    if (request.operation === 'lookup' && side === 1) add(numbered(size), run.addValues.bind(run))
+    if (request.operation === 'sum' && side === 1) add(Array(size).fill('8 bytes\0'), run.addValues.bind(run))
     run.start()
     return run
   })
@@ -66,14 +68,14 @@ function transcript(engines, request, seed) {
 }
 
 describe.each(['aes', 'chacha'])('in the %s suite', (suites) => {
-  test.each([{ operation: 'intersect' }, { operation: 'lookup' }])(
-    'one seed gives the same bytes on every engine: %j',
-    (request) => {
-      const digests = PAIRINGS.map((engines) => transcript(engines, { ...request, suites }, 1))
-      expect(new Set(digests).size).toBe(1)
-      expect(transcript(PAIRINGS[0], { ...request, suites }, 3)).not.toBe(digests[0])
-    },
-  )
+  test.each([
+    ...['intersect', 'lookup'].map((operation) => ({ operation, protocol: 'kkrt', size: 5000, padTo: 5100 })),
+    ...CURVE_CASES.map(([operation, protocol]) => ({ operation, protocol, size: 70 })),
+  ])('one seed gives the same bytes on every engine: %j', (request) => {
+    const digests = PAIRINGS.map((engines) => transcript(engines, { ...request, suites }, 1))
+    expect(new Set(digests).size).toBe(1)
+    expect(transcript(PAIRINGS[0], { ...request, suites }, 3)).not.toBe(digests[0])
+  })
 })
 
 test('the published engines cannot be seeded', async () => {

@@ -1,20 +1,17 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { aList } from '../support/arbitrary.js'
 import { ENGINES, inMemory, onBoth, overSocket, overStreams, PAIRINGS } from '../support/sessions.js'
 import { keyOf, numbered, plainIntersection, SWEEP, withoutStats } from '../support/sets.js'
-
-/** Few enough spellings that blanks, repeats and matches are all common. */
-const anItem = fc
-  .string({ unit: fc.constantFrom('a', '\0', 'é', '€', '😀', '\ufeff'), maxLength: 2 })
-  .chain((text) => fc.constantFrom(text, text.repeat(40), new TextEncoder().encode(text)))
-const aList = fc.array(anItem, { maxLength: 80, size: 'max' })
 
 describe.each(PAIRINGS)('a %s receiver and a %s sender, over a WebSocket', (engine, senderEngine) => {
   const open = () => overSocket({ engine }, { engine: senderEngine })
 
   test.each(SWEEP)('%i against %i from %i equals the plaintext answer', async (size, peerSize, first) => {
     const [ours, theirs] = [numbered(size), numbered(peerSize, first).reverse()]
-    const results = await Promise.all(onBoth(await open(), 'intersect', [ours, theirs], { reveal: 'both' }))
+    const results = await Promise.all(
+      onBoth(await open(), 'intersect', [ours, theirs], { reveal: 'both', protocol: 'kkrt' }),
+    )
     expect(results.map(withoutStats)).toEqual([plainIntersection(ours, theirs), plainIntersection(theirs, ours)])
     expect(results.map(({ stats }) => [stats.engine, stats.peerSize])).toEqual([
       [engine, peerSize],
@@ -26,7 +23,7 @@ describe.each(PAIRINGS)('a %s receiver and a %s sender, over a WebSocket', (engi
   test('any lists equal the plaintext answer', async () => {
     const sessions = await open()
     const property = fc.asyncProperty(aList, aList, fc.nat(50), async (ours, theirs, extra) => {
-      const options = { reveal: 'both', padTo: Math.max(ours.length, theirs.length) + extra }
+      const options = { reveal: 'both', protocol: 'kkrt', padTo: Math.max(ours.length, theirs.length) + extra }
       const results = await Promise.all(onBoth(sessions, 'intersect', [ours, theirs], options))
       expect(results.map(withoutStats)).toEqual([
         plainIntersection(ours, theirs, keyOf),
