@@ -14,6 +14,7 @@ typeOf((await receiver.intersect([new Uint8Array()])).items).is<Uint8Array<Array
 typeOf((await sender.intersect(names, { reveal: 'both' })).indices).is<number[]>(true)
 typeOf((await receiver.lookup(names)).values).is<Item[]>(true)
 typeOf((await sender.lookup(new Map<string, string>(), { reveal: 'both', padLengthTo: 9 })).values).is<string[]>(true)
+typeOf([receiver, sender] satisfies Session[])
 typeOf(await connect('/match')).is<Session<'receiver'>>(true)
 typeOf(await connect('/match', { role: 'sender' })).is<Session<'sender'>>(true)
 await serve({}, (session) => typeOf(session).is<Session<'sender'>>(true))

@@ -142,13 +142,13 @@ export interface Summed<C extends number | undefined> extends Counted {
 }
 
 /** Whoever `reveal` names gets the sum and the size. The receiver gets the size in any case. */
-export type SumResult<R extends Role, V extends SumReveal, C extends number | undefined> = R extends Role
-  ? V extends R | 'both'
-    ? Summed<C>
-    : R extends 'receiver'
-      ? Counted
-      : Completed
-  : never
+export type SumResult<R extends Role, V extends SumReveal, C extends number | undefined> = R extends 'receiver'
+  ? V extends 'sender'
+    ? Counted
+    : Summed<C>
+  : V extends 'receiver'
+    ? Completed
+    : Summed<C>
 
 export interface United<T> extends Completed {
   /** The caller's own items as given, then the peer's others, normalised, in no useful order. */
@@ -180,7 +180,7 @@ export interface Proposal {
 }
 
 /** One party's end of a connection. Operations run one after another; a failed one ends it. */
-export interface Session<R extends Role = Role> {
+export interface Session<out R extends Role = Role> {
   readonly role: R
   /** On a server, what `authorize` returned. */
   readonly account: string | undefined

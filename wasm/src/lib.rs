@@ -5,7 +5,7 @@
 #[cfg(target_arch = "wasm32")]
 mod heap;
 
-use hushset_core::{Code, Packed};
+use hushset_core::{Code, Packed, Payload};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen(js_name = performJob)]
@@ -17,7 +17,7 @@ pub fn perform_job(job: Vec<u8>) -> Vec<u8> {
 #[derive(Default)]
 pub struct Run {
     core: hushset_core::Run,
-    payload: Vec<u8>,
+    payload: Payload,
 }
 
 #[wasm_bindgen]
@@ -85,8 +85,8 @@ impl Run {
     }
 
     #[wasm_bindgen(js_name = takePayload)]
-    pub fn take_payload(&mut self) -> Vec<u8> {
-        std::mem::take(&mut self.payload)
+    pub fn take_payload(&mut self) -> js_sys::Uint8Array {
+        std::mem::take(&mut self.payload).bytes().into()
     }
 }
 

@@ -33,4 +33,4 @@ pub use curve::job::perform_job;
 pub use error::{Code, Error, Result};
 pub use fields::Fields;
 pub use items::Packed;
-pub use run::{Run, Step};
+pub use run::{Payload, Run, Step};

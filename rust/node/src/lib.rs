@@ -4,7 +4,7 @@
 
 pub mod pool;
 
-use hushset_core::{Code, Packed};
+use hushset_core::{Code, Packed, Payload};
 use napi::Env;
 use napi::bindgen_prelude::{BufferSlice, Result};
 use napi_derive::napi;
@@ -13,7 +13,7 @@ use napi_derive::napi;
 #[derive(Default)]
 pub struct Run {
     core: hushset_core::Run,
-    payload: Vec<u8>,
+    payload: Payload,
 }
 
 fn packed(bytes: &[u8], lengths: &[u32], is_text: &[u8]) -> Packed {
@@ -92,7 +92,7 @@ impl Run {
 
     #[napi(catch_unwind)]
     pub fn take_payload<'env>(&mut self, env: &'env Env) -> Result<BufferSlice<'env>> {
-        BufferSlice::copy_from(env, std::mem::take(&mut self.payload))
+        BufferSlice::copy_from(env, std::mem::take(&mut self.payload).bytes())
     }
 
     /// Releases the run's memory now, without waiting for the garbage collector.

@@ -13,6 +13,9 @@ export type HelperMessage = { helperModule: WebAssembly.Module } | { job: Uint8A
 /** A helper has its next job already queued, so it never waits for the session's thread. */
 const JOBS_IN_FLIGHT = 2
 
+/** A job takes milliseconds. A helper that is silent for this long has died without saying so. */
+const PATIENCE_MS = 30_000
+
 const spares = /* @__PURE__ */ new Spares<Worker>(256, (worker) => worker.terminate())
 let canStartHelpers = true
 
@@ -47,14 +50,24 @@ async function shareOut(module: WebAssembly.Module, jobs: Uint8Array[], count: n
   const employ = (worker: Worker): Promise<void> =>
     new Promise((resolve, reject) => {
       const taken: number[] = []
+      let timer: ReturnType<typeof setTimeout> | undefined
+      const giveUp = (): void => {
+        clearTimeout(timer)
+        worker.terminate()
+        reject(new Error('a helper failed'))
+      }
       const topUp = (): void => {
+        clearTimeout(timer)
         while (taken.length < JOBS_IN_FLIGHT && next < jobs.length) {
           worker.postMessage({ job: jobs[next] as Uint8Array } satisfies HelperMessage)
           taken.push(next++)
         }
-        if (taken.length > 0) return
-        spares.keep(worker)
-        resolve()
+        if (taken.length > 0) {
+          timer = setTimeout(giveUp, PATIENCE_MS)
+        } else {
+          spares.keep(worker)
+          resolve()
+        }
       }
       worker.onmessage = ({ data }: MessageEvent<Uint8Array>): void => {
         results[taken.shift() as number] = data
@@ -62,8 +75,7 @@ async function shareOut(module: WebAssembly.Module, jobs: Uint8Array[], count: n
       }
       worker.onerror = (event): void => {
         event.preventDefault()
-        worker.terminate()
-        reject(event)
+        giveUp()
       }
       topUp()
     })

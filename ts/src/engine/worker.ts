@@ -20,6 +20,11 @@ let party: Party | undefined
 /** More than this gains little, and each helper costs a page some megabytes. */
 const MOST_THREADS_BY_DEFAULT = 8
 
+// Where a module cannot be passed to a Worker, its starter must hear of it, and then does the work itself.
+self.onmessageerror = (): never => {
+  throw new Error('a message could not be read')
+}
+
 self.onmessage = ({ data }: MessageEvent<WorkerSetup | Command | HelperMessage>): void => {
   if ('helperModule' in data) {
     becomeHelper(data.helperModule)

@@ -6,13 +6,17 @@ use crate::{Error, Result};
 use hushset_kernels::Block;
 
 /// The numbers of `keys` in rising order of key. Their top bits deal them into short buckets first.
-pub async fn order(run: &Context, keys: &[Block]) -> Vec<u32> {
+pub async fn order(run: &Context, keys: &[Block]) -> Result<Vec<u32>> {
     let bits = (keys.len() / 256 + 2).ilog2();
     let bucket = |number: usize| (keys[number] >> (128 - bits)) as usize;
     let mut cursors = vec![0; (1 << bits) + 1];
     for part in slices(keys.len(), SLICE) {
         part.for_each(|number| cursors[bucket(number) + 1] += 1);
         run.checkpoint().await;
+    }
+    // Buckets hold a few hundred. Keys chosen to crowd one would make a single step last seconds.
+    if cursors.iter().any(|&count| count > SLICE) {
+        return Err(Error::misbehaved("items that are far from random"));
     }
     (1..cursors.len()).for_each(|next| cursors[next] += cursors[next - 1]);
     let mut order = run.filled(0, keys.len()).await;
@@ -29,16 +33,16 @@ pub async fn order(run: &Context, keys: &[Block]) -> Vec<u32> {
         run.tally(&mut work, 512 * (end - start)).await;
         start = end;
     }
-    order
+    Ok(order)
 }
 
-pub async fn sort(run: &Context, keys: &[Block]) -> Vec<Block> {
+pub async fn sort(run: &Context, keys: &[Block]) -> Result<Vec<Block>> {
     let mut sorted = Vec::with_capacity(keys.len());
-    for numbers in order(run, keys).await.chunks(SLICE) {
+    for numbers in order(run, keys).await?.chunks(SLICE) {
         sorted.extend(numbers.iter().map(|&number| keys[number as usize]));
         run.checkpoint().await;
     }
-    sorted
+    Ok(sorted)
 }
 
 /// The code for `count` sorted tags, which are the top `tag_bytes` of their blocks.

@@ -139,8 +139,13 @@ fn sorting_in_steps_equals_sorting() {
         let mut keys = [random_list::<Block>(1, count), random_list(1, count / 3)].concat();
         let sorted = run_alone(1, async |run| sorted::sort(run, &keys).await);
         keys.sort();
-        assert_eq!(sorted, keys);
+        assert_eq!(sorted, Ok(keys));
     }
+    let crowded: Vec<Block> = (0..40_000).collect();
+    assert_eq!(
+        run_alone(1, async |run| sorted::sort(run, &crowded).await).unwrap_err().code,
+        Code::PeerMisbehaved
+    );
 }
 
 #[test]

@@ -66,10 +66,7 @@ impl<'a> Entry<'a> {
         let bytes = padded[4..]
             .get(..(header >> 1) as usize)
             .ok_or_else(|| Error::misbehaved("a false length"))?;
-        Self::checked(bytes, header & 1 == 1)
-    }
-
-    pub fn checked(bytes: &'a [u8], is_text: bool) -> Result<Self> {
+        let is_text = header & 1 == 1;
         if is_text && str::from_utf8(bytes).is_err() {
             return Err(Error::misbehaved("text that is not UTF-8"));
         }

@@ -6,6 +6,7 @@ mod cardinality;
 mod intersect;
 mod lookup;
 mod matches;
+mod others;
 mod private_id;
 mod protocol;
 mod shares;

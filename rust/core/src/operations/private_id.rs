@@ -5,7 +5,7 @@
 //! The ids come from a function under both parties' keys. The rest is a union of the ids.
 
 use super::cardinality::{learn_membership, offer_membership};
-use super::union::{Merge, hear_union_size, offer_others, take_others};
+use super::others::{Merge, hear_union_size, offer_others, take_others};
 use super::{Plan, Set, tags};
 use crate::bits::xor_into;
 use crate::context::{Context, SLICE, slices};
@@ -20,15 +20,14 @@ pub async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields>
     run.phase("ids", 0.65).await;
     let mut ids = shared::evaluate(run, &set.items.digests, plan.sizes.peer).await?;
     let is_member = learn_membership(run, &ids, plan).await?;
-    let mut keep = |id: &[u8]| {
-        ids.push(bytemuck::pod_read_unaligned(id));
-        Ok(())
-    };
-    take_others(run, &is_member, plan, ID, &mut keep).await?;
+    for others in take_others(run, &is_member, plan, ID).await?.bytes.as_chunks().0.chunks(SLICE) {
+        ids.extend(others.iter().map(|&id| Block::from_le_bytes(id)));
+        run.checkpoint().await;
+    }
 
     run.phase("reveal", 0.99).await;
     // In any other order, the list would show the sender which ids were the receiver's own.
-    let universe = sorted::sort(run, &ids).await;
+    let universe = sorted::sort(run, &ids).await?;
     run.channel.send(&(universe.len() as u32).to_le_bytes()).await;
     for places in tags::messages(universe.len(), ID) {
         run.channel.send(bytemuck::cast_slice(&universe[places])).await;
@@ -44,7 +43,7 @@ pub async fn send(run: &mut Context, set: &Set, order: &[u32], plan: Plan) -> Re
     offer_others(run, plan, ID, &|place, pad| xor_into(pad, &ids[place].to_le_bytes())).await?;
 
     run.phase("reveal", 0.99).await;
-    let (own, size) = (sorted::sort(run, &ids).await, hear_union_size(run, plan).await?);
+    let (own, size) = (sorted::sort(run, &ids).await?, hear_union_size(run, plan).await?);
     let (mut merge, mut universe) = (Merge::new(&own), Vec::new());
     for places in tags::messages(size, ID) {
         for &id in run.channel.receive(places.len() * ID).await?.as_chunks().0 {

@@ -19,7 +19,6 @@ pub async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields>
         let if_member = mask(is_member.get(place));
         pad.iter_mut().zip(ciphertext).for_each(|(pad, correction)| *pad ^= correction & if_member);
         shares.push(pad, false);
-        Ok(())
     };
     transfer::choose(run, &is_member, plan.sizes.peer, plan.sizes.peer_length, &mut open).await?;
     let report = tell_size(run, &is_member, plan).await;

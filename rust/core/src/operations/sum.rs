@@ -21,7 +21,6 @@ pub async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields>
         for (total, (pad, correction)) in share.iter_mut().zip(words(pad).zip(words(ciphertext))) {
             *total = total.wrapping_add(pad).wrapping_add(correction & if_member);
         }
-        Ok(())
     };
     transfer::choose(run, &is_member, plan.sizes.peer, 8 * plan.columns, &mut open).await?;
     let report = tell_size(run, &is_member, plan).await;

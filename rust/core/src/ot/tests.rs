@@ -120,7 +120,6 @@ fn a_transfer_gives_the_chosen_pad_and_the_ciphertext() {
         let mut open = |number: usize, pad: &mut [u8], ciphertext: &[u8]| {
             assert_eq!(ciphertext, vec![number as u8; width]);
             chosen.push(pad.to_vec());
-            Ok(())
         };
         let offer = async |run: &mut Context| transfer::offer(run, count, width, &mut seal).await;
         let choose = async |run: &mut Context| {

@@ -20,7 +20,7 @@ const BATCH: usize = 8192;
 pub type Seal<'a> = &'a mut dyn FnMut(usize, &[u8], &mut [u8]);
 
 /// Given an OT's number, the chosen pad and the ciphertext.
-pub type Open<'a> = &'a mut dyn FnMut(usize, &mut [u8], &[u8]) -> Result<()>;
+pub type Open<'a> = &'a mut dyn FnMut(usize, &mut [u8], &[u8]);
 
 /// Stretches OT keys into pads.
 struct Pads {
@@ -103,7 +103,7 @@ pub async fn choose(
         for (index, pad) in
             pads.stretch(numbers.clone().map(|number| (number, keys[number]))).enumerate()
         {
-            open(numbers.start + index, pad, &message[index * width..][..width])?;
+            open(numbers.start + index, pad, &message[index * width..][..width]);
         }
         run.advance(numbers.end, count).await;
     }

@@ -43,7 +43,7 @@ pub async fn receive(run: &mut Context, digests: &[Block], peer_size: usize) -> 
 pub async fn send(run: &mut Context, shuffled: &[Block], peer_size: usize) -> Result<()> {
     let theirs = swap_points(run, shuffled, peer_size).await?;
     let code = EliasFano::new(peer_size, tag_bytes(shuffled.len(), peer_size));
-    let message = code.encode(run, &sorted::sort(run, &theirs).await).await;
+    let message = code.encode(run, &sorted::sort(run, &theirs).await?).await;
     run.channel.send(&message).await;
     Ok(())
 }

@@ -20,7 +20,7 @@ pub async fn receive(run: &mut Context, digests: &[Block], peer_size: usize) -> 
     let points = curve
         .exchange(run, Outgoing::NONE, Incoming(digests.len(), &Zeroizing::new(a.invert())))
         .await?;
-    let own = sorted::sort(run, &curve.hash(run, &points, None).await).await;
+    let own = sorted::sort(run, &curve.hash(run, &points, None).await).await?;
 
     let length = tag_bytes(digests.len(), peer_size);
     let mut is_member = Bits::zeros(peer_size);

@@ -6,7 +6,7 @@ mod request;
 mod script;
 mod step;
 
-pub use step::Step;
+pub use step::{Payload, Step};
 
 use crate::channel::{Channel, Kind, Link};
 use crate::context::Mailbox;

@@ -6,7 +6,7 @@ use super::request::Request;
 use crate::channel::Channel;
 use crate::context::{Context, Mailbox};
 use crate::items::{Column, Items, Values, amounts};
-use crate::operations::{Cargo, Plan, Protocol, Role, Set};
+use crate::operations::{Cargo, Operation, Plan, Protocol, Role, Set};
 use crate::suite::Rng;
 use crate::{Code, Fields, Result};
 use std::rc::Rc;
@@ -64,7 +64,14 @@ async fn prepare(
         cargo => (Values::collect(run, &items, values, cargo == Cargo::Values).await?, Vec::new()),
     };
     let longest = values.longest;
-    let length = request.pad_length_to.unwrap_or(longest);
+    // If a union announced its exact longest length, and no item that long arrived, the peer would know
+    // that one of its own of that length is common.
+    let coarse = if request.operation == Operation::Union && request.cargo == Cargo::Items {
+        longest.max(16).next_power_of_two()
+    } else {
+        longest
+    };
+    let length = request.pad_length_to.unwrap_or(coarse);
     if length < longest {
         let message = format!(
             "padLengthTo is {length}, but the longest is {longest} bytes. Raise padLengthTo."

@@ -1,6 +1,7 @@
 //! What one step gives its host.
 
 use crate::{Error, Fields, Progress};
+use zeroize::Zeroize;
 
 /// The outcome of [`Run::step`](crate::Run::step). Step again after any but `NeedInput` and `Failed`.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,18 +25,40 @@ pub enum Step {
     Job(Vec<u8>),
 }
 
+/// The bytes that go with a step's number. A job's are wiped when they are dropped.
+#[derive(Default)]
+pub struct Payload {
+    bytes: Vec<u8>,
+    is_secret: bool,
+}
+
+impl Payload {
+    /// What to copy out to the host.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+impl Drop for Payload {
+    fn drop(&mut self) {
+        if self.is_secret {
+            self.bytes.zeroize();
+        }
+    }
+}
+
 impl Step {
     /// The step as bindings pass it on: a number for the variant, in the order above, and the
     /// bytes to send, the job, or else encoded [`Fields`].
-    pub fn encode(self) -> (u8, Vec<u8>) {
+    pub fn encode(self) -> (u8, Payload) {
         let fields = Fields::default();
         let (number, fields) = match self {
             Self::NeedInput => (0, fields),
-            Self::Send(bytes) => return (1, bytes),
+            Self::Send(bytes) => return (1, Payload { bytes, is_secret: false }),
             Self::Progress(Progress { phase, fraction }) => {
                 (2, fields.with("phase", phase).with("millionths", (fraction * 1e6) as u32))
             }
-            Self::Job(job) => return (7, job),
+            Self::Job(bytes) => return (7, Payload { bytes, is_secret: true }),
             Self::Opened(greeting) => (3, greeting),
             Self::Proposal(operation) => (4, fields.with("operation", operation)),
             Self::Done(report) => (5, report),
@@ -44,6 +67,6 @@ impl Step {
                 fields.with("code", code.name()).with("message", message).with("remote", is_remote),
             ),
         };
-        (number, fields.encode())
+        (number, Payload { bytes: fields.encode(), is_secret: false })
     }
 }

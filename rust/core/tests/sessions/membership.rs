@@ -82,7 +82,7 @@ fn union_ciphertexts_all_have_one_length_and_hide_their_padding() {
     let sender = Party::new((1..=60).map(|length| vec![0; length]));
     let exchange = run(1, &asking("union", "dh", [Party::new([[0]]), sender]));
     let ciphertexts = exchange.messages(SENDER).pop().unwrap();
-    assert_eq!(ciphertexts.len(), 60 * (4 + 60));
+    assert_eq!(ciphertexts.len(), 60 * (4 + 64));
     assert_eq!(ciphertexts.chunks(8).collect::<HashSet<_>>().len(), ciphertexts.len() / 8);
 }
 
@@ -94,7 +94,7 @@ fn a_returned_union_does_not_show_where_its_items_came_from() {
         exchange
             .messages(RECEIVER)
             .into_iter()
-            .find(|message| message.len() == 30 * (4 + 18))
+            .find(|message| message.len() == 30 * (4 + 32))
             .unwrap()
             .to_vec()
     };
@@ -168,7 +168,7 @@ fn an_impossible_size_an_unsorted_union_or_a_protocol_not_offered_is_refused() {
         ("cardinality", 4, |size| size[0] = 8, "impossible size"),
         ("privateId", 4, |size| size[0] = 15, "impossible size"),
         ("privateId", 10 * 16, |ids| ids.rotate_left(16), "not sorted"),
-        ("union", 10 * 21, |items| items.copy_within(..21, 21), "not sorted"),
+        ("union", 10 * 36, |items| items.copy_within(..36, 36), "not sorted"),
         ("cardinality", 2, |name| *name = b"kkrt".to_vec(), "not offered"),
     ];
     for (operation, length, edit, complaint) in cases {
