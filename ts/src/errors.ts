@@ -35,3 +35,6 @@ export function invalid(message: string): HushsetError {
 export function wrap(error: unknown, code: ErrorCode, message: string): HushsetError {
   return error instanceof HushsetError ? error : new HushsetError(code, message, { cause: error })
 }
+
+/** For an error that is reported elsewhere, or that nobody can act on. */
+export function ignore(): void {}

@@ -2,6 +2,7 @@
 
 use crate::Result;
 use crate::channel::Channel;
+use crate::limits::MAX_FRAME;
 use crate::suite::{Primitives, Rng};
 use hushset_kernels::Block;
 use std::cell::{Cell, RefCell};
@@ -18,6 +19,11 @@ pub const SLICE: usize = 1 << 14;
 /// Cuts `0..count` into ranges of at most `size`.
 pub fn slices(count: usize, size: usize) -> impl Iterator<Item = Range<usize>> {
     (0..count).step_by(size).map(move |start| start..count.min(start + size))
+}
+
+/// Cuts `0..count` into runs that each make one message: one frame, unless one entry needs more.
+pub fn messages(count: usize, bytes_each: usize) -> impl Iterator<Item = Range<usize>> {
+    slices(count, (MAX_FRAME / bytes_each).max(1))
 }
 
 /// How far an operation has come.

@@ -20,6 +20,7 @@ const spares = /* @__PURE__ */ new Spares<Worker>(256, (worker) => worker.termin
 let canStartHelpers = true
 
 export function helperPool(module: WebAssembly.Module, threads: number): Pool {
+  let own: ReturnType<typeof instantiate> | undefined
   return async (jobs) => {
     if (canStartHelpers) {
       try {
@@ -29,7 +30,8 @@ export function helperPool(module: WebAssembly.Module, threads: number): Pool {
       }
     }
     // Not every browser lets a Worker start others.
-    const [{ performJob }, turn, results] = [instantiate(module), new Turn(), [] as Uint8Array[]]
+    own ??= instantiate(module)
+    const [{ performJob }, turn, results] = [own, new Turn(), [] as Uint8Array[]]
     for (const job of jobs) {
       results.push(performJob(job))
       if (turn.isOver()) await turn.next()

@@ -1,6 +1,6 @@
 /** Walks any kind of input in short slices, and notices one that has already been used up. */
 
-import { invalid } from '../errors.js'
+import { ignore, invalid } from '../errors.js'
 import { isObject } from '../options.js'
 import { Turn } from '../turns.js'
 import { isBytes } from './packer.js'
@@ -70,8 +70,6 @@ function isNodeStream(
 ): input is { destroy(): void; on(event: 'error', listener: () => void): void; readableEnded: boolean } {
   return 'pipe' in input && 'destroy' in input && 'on' in input
 }
-
-function ignore(): void {}
 
 /** Gives the index at which the turn ended. */
 function walkArray(entries: unknown[], start: number, visit: Visitor, turn: Turn): number {

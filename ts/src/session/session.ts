@@ -1,6 +1,6 @@
 /** A session: a queue of operations over one connection. */
 
-import { HushsetError, invalid, wrap } from '../errors.js'
+import { HushsetError, ignore, invalid, wrap } from '../errors.js'
 import { claim, release } from '../input/source.js'
 import { checkOptions, OPERATION_RULES } from '../options.js'
 import type { Completed, Proposal, Role, Session, SessionOptions } from '../types.js'
@@ -151,5 +151,3 @@ class QueuedSession {
     }
   }
 }
-
-function ignore(): void {}

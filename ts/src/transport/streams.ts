@@ -1,12 +1,10 @@
 /** A transport over a pair of web byte streams. */
 
-import { HushsetError, invalid } from '../errors.js'
+import { HushsetError, ignore, invalid } from '../errors.js'
 import { isBytes } from '../input/packer.js'
 import { Turn } from '../turns.js'
 import type { ByteStreams } from '../types.js'
 import { type Listener, type Transport, withinGrace } from './types.js'
-
-function ignore(): void {}
 
 export function streamTransport(streams: ByteStreams): Transport {
   const { readable, writable } = streams ?? {}

@@ -6,7 +6,7 @@
 use super::matches::{self, Matches};
 use super::tags::{self, TagIndex};
 use super::{Plan, Protocol, Set, Sizes};
-use crate::context::{Context, SLICE, slices};
+use crate::context::{Context, SLICE, messages, slices};
 use crate::hashing::Placement;
 use crate::oprf::{Learned, binned};
 use crate::rpmt::dh;
@@ -35,7 +35,7 @@ pub async fn send(run: &mut Context, set: &Set, order: &[u32], plan: Plan) -> Re
     if plan.protocol == Protocol::Dh {
         let theirs = swap_points(run, shuffled, sizes).await?.outputs;
         run.phase("match", 0.99).await;
-        for members in tags::messages(sizes.peer, length) {
+        for members in messages(sizes.peer, length) {
             tags::pack(&theirs[members.clone()], length, &mut message);
             run.channel.send(&message).await;
             run.advance(members.end, sizes.peer).await;
@@ -43,7 +43,7 @@ pub async fn send(run: &mut Context, set: &Set, order: &[u32], plan: Plan) -> Re
     } else {
         let mut evaluated = binned::send(run, shuffled, sizes.peer).await?;
         run.phase("match", 0.99).await;
-        for places in tags::messages(sizes.own, evaluated.ways * length) {
+        for places in messages(sizes.own, evaluated.ways * length) {
             tags::pack(evaluated.take(places.len()), length, &mut message);
             run.channel.send(&message).await;
             run.advance(places.end, sizes.own).await;
@@ -77,7 +77,7 @@ async fn find_tags(
     let Learned { outputs, placements, ways } = known;
     let length = tag_bytes(placements.len(), count);
     let index = TagIndex::build(run, outputs, &placements, ways, length).await;
-    for items in tags::messages(count, ways * length) {
+    for items in messages(count, ways * length) {
         let message = run.channel.receive(items.len() * ways * length).await?;
         for hit in index.search(&message, length) {
             found(hit.item, items.start + hit.record / ways);

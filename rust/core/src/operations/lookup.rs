@@ -7,49 +7,22 @@ use super::matches::{self, Matches};
 use super::tags::{self, TagIndex};
 use super::{Plan, Set, Sizes};
 use crate::bits::xor_into;
-use crate::context::{Context, SLICE, slices};
+use crate::context::{Context, SLICE, messages, slices};
 use crate::items::{Entry, Packed};
 use crate::oprf::binned;
 use crate::security::tag_bytes;
+use crate::suite::Stretcher;
 use crate::{Error, Fields, Result};
-use hushset_kernels::blake3::Hasher;
-use hushset_kernels::{Block, Line};
 
-/// Makes the records: a tag, then the pad for a value.
-struct Records {
-    hasher: Hasher,
-    tag_length: usize,
-    width: usize,
-    seeds: Vec<Line>,
-    stretched: Vec<Line>,
-}
-
-impl Records {
-    fn new(run: &mut Context, sizes: Sizes, value_length: usize) -> Self {
-        let (hasher, tag_length) =
-            (run.primitives.hasher("lookup record"), tag_bytes(sizes.own, sizes.peer));
-        let width = tag_length + Entry::padded_width(value_length);
-        Self { hasher, tag_length, width, seeds: Vec::new(), stretched: Vec::new() }
-    }
-
-    /// The first `width` bytes of the record for each (output, digest). The digest ties a guess at
-    /// an output to one item, so that guessing gains nothing from the number of records.
-    fn stretch(
-        &mut self,
-        seeds: impl Iterator<Item = [Block; 2]>,
-        width: usize,
-    ) -> impl Iterator<Item = &mut [u8]> {
-        self.seeds.clear();
-        self.seeds.extend(
-            seeds.map(|[output, digest]| bytemuck::cast::<_, Line>([output, digest, 0, 0])),
-        );
-        let lines_each = width.div_ceil(64);
-        self.stretched.resize(self.seeds.len() * lines_each, [0; 64]);
-        self.hasher.stretch(&self.seeds, lines_each, &mut self.stretched);
-        self.stretched
-            .chunks_mut(lines_each)
-            .map(move |lines| &mut lines.as_flattened_mut()[..width])
-    }
+/// What makes the records from (output, digest), the length of their tags, and their width.
+fn record_format(
+    run: &mut Context,
+    sizes: Sizes,
+    value_length: usize,
+) -> (Stretcher, usize, usize) {
+    let (stretcher, tag_length) =
+        (Stretcher::new(run.primitives.hasher("lookup record")), tag_bytes(sizes.own, sizes.peer));
+    (stretcher, tag_length, tag_length + Entry::padded_width(value_length))
 }
 
 /// The values that arrived, in the sender's order.
@@ -85,8 +58,7 @@ pub async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields>
     let learned = binned::receive(run, digests, sizes.peer).await?;
 
     run.phase("match", 0.99).await;
-    let mut records = Records::new(run, sizes, sizes.peer_length);
-    let (tag_length, width) = (records.tag_length, records.width);
+    let (mut records, tag_length, width) = record_format(run, sizes, sizes.peer_length);
     let seed = |index: usize| [learned.outputs[index], digests[learned.placements[index].item()]];
     let mut own_tags = Vec::with_capacity(sizes.own);
     for slice in slices(sizes.own, SLICE / 4) {
@@ -99,7 +71,7 @@ pub async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields>
 
     let mut matches = Matches::none(sizes);
     let mut found = Found { bytes: Vec::new(), spans: run.filled((0, 0, false), sizes.own).await };
-    for places in tags::messages(sizes.peer, learned.ways * width) {
+    for places in messages(sizes.peer, learned.ways * width) {
         let message = run.channel.receive(places.len() * learned.ways * width).await?;
         let hits = index.search(&message, width);
         for (padded, hit) in records.stretch(hits.iter().map(|hit| seed(hit.own)), width).zip(&hits)
@@ -126,10 +98,10 @@ pub async fn send(run: &mut Context, set: &Set, order: &[u32], plan: Plan) -> Re
     let mut evaluated = binned::send(run, shuffled, sizes.peer).await?;
 
     run.phase("match", 0.99).await;
-    let mut records = Records::new(run, sizes, sizes.own_length);
-    let (tag_length, width, ways) = (records.tag_length, records.width, evaluated.ways);
+    let (mut records, tag_length, width) = record_format(run, sizes, sizes.own_length);
+    let ways = evaluated.ways;
     let mut message = Vec::new();
-    for places in tags::messages(sizes.own, ways * width) {
+    for places in messages(sizes.own, ways * width) {
         let outputs = evaluated.take(places.len()).iter().enumerate();
         let seeds = outputs.map(|(index, &output)| [output, shuffled[places.start + index / ways]]);
         message.clear();

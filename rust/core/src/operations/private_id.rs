@@ -6,9 +6,9 @@
 
 use super::cardinality::{learn_membership, offer_membership};
 use super::others::{Merge, hear_union_size, offer_others, take_others};
-use super::{Plan, Set, tags};
+use super::{Plan, Set};
 use crate::bits::xor_into;
-use crate::context::{Context, SLICE, slices};
+use crate::context::{Context, SLICE, messages, slices};
 use crate::hashing::sorted;
 use crate::oprf::shared;
 use crate::{Fields, Result};
@@ -29,7 +29,7 @@ pub async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields>
     // In any other order, the list would show the sender which ids were the receiver's own.
     let universe = sorted::sort(run, &ids).await?;
     run.channel.send(&(universe.len() as u32).to_le_bytes()).await;
-    for places in tags::messages(universe.len(), ID) {
+    for places in messages(universe.len(), ID) {
         run.channel.send(bytemuck::cast_slice(&universe[places])).await;
     }
     run.close().await?;
@@ -45,7 +45,7 @@ pub async fn send(run: &mut Context, set: &Set, order: &[u32], plan: Plan) -> Re
     run.phase("reveal", 0.99).await;
     let (own, size) = (sorted::sort(run, &ids).await?, hear_union_size(run, plan).await?);
     let (mut merge, mut universe) = (Merge::new(&own), Vec::new());
-    for places in tags::messages(size, ID) {
+    for places in messages(size, ID) {
         for &id in run.channel.receive(places.len() * ID).await?.as_chunks().0 {
             merge.is_own(Block::from_le_bytes(id))?;
             universe.push(Block::from_le_bytes(id));

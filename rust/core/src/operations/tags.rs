@@ -3,15 +3,10 @@
 use crate::context::{Context, SLICE, slices};
 use crate::hashing::Placement;
 use crate::hashing::index::{BATCH, Index};
-use crate::limits::MAX_FRAME;
+
 use hushset_kernels::Block;
 use std::ops::Range;
 use zeroize::Zeroizing;
-
-/// The sender's items, in runs that each make one message: one frame, unless an item needs more.
-pub fn messages(items: usize, bytes_each: usize) -> impl Iterator<Item = Range<usize>> {
-    slices(items, (MAX_FRAME / bytes_each).max(1))
-}
 
 /// Lays the first `length` bytes of each block end to end.
 #[inline(never)]

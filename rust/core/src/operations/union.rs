@@ -6,9 +6,9 @@
 
 use super::cardinality::{learn_membership, offer_membership};
 use super::others::{Merge, Records, hear_union_size, offer_others, take_others};
-use super::{Plan, Reveal, Set, tags};
+use super::{Plan, Reveal, Set};
 use crate::bits::Bits;
-use crate::context::Context;
+use crate::context::{Context, messages};
 use crate::hashing::sorted;
 use crate::items::{Column, Entry, Packed};
 use crate::ot::transfer;
@@ -51,7 +51,7 @@ async fn return_union(run: &mut Context, set: &Set, others: &Records, plan: Plan
         number.checked_sub(plan.sizes.own).map_or_else(|| set.values.of(number), |n| others.get(n))
     };
     let width = return_width(plan);
-    for numbers in tags::messages(others.count(), width) {
+    for numbers in messages(others.count(), width) {
         let mut batch = Packed::default();
         numbers.for_each(|number| batch.push(others.get(number).bytes, false));
         digests.extend(hash(set, &batch));
@@ -59,7 +59,7 @@ async fn return_union(run: &mut Context, set: &Set, others: &Records, plan: Plan
     }
     let order = sorted::order(run, &digests).await?;
     run.channel.send(&(order.len() as u32).to_le_bytes()).await;
-    for places in tags::messages(order.len(), width) {
+    for places in messages(order.len(), width) {
         let mut message = vec![0; places.len() * width];
         for (&number, padded) in order[places].iter().zip(message.chunks_mut(width)) {
             Entry { is_text: false, ..item(number as usize) }.xor_padded_into(padded);
@@ -79,7 +79,7 @@ async fn accept_union(run: &mut Context, set: &Set, plan: Plan) -> Result<Record
     let (size, width) = (hear_union_size(run, plan).await?, return_width(plan));
     let (mut merge, mut is_own, mut others) =
         (Merge::new(&own), Bits::zeros(size), Records::new(size - own.len(), width));
-    for places in tags::messages(size, width) {
+    for places in messages(size, width) {
         let (message, mut batch) =
             (run.channel.receive(places.len() * width).await?, Packed::default());
         for record in message.chunks(width) {

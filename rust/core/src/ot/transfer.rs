@@ -6,11 +6,9 @@
 use super::iknp;
 use crate::Result;
 use crate::bits::Bits;
-use crate::context::{Context, slices};
-use crate::limits::MAX_FRAME;
-use hushset_kernels::blake3::Hasher;
-use hushset_kernels::{Block, Line};
-use std::ops::Range;
+use crate::context::{Context, messages, slices};
+use crate::suite::Stretcher;
+use hushset_kernels::Block;
 use zeroize::Zeroizing;
 
 /// OTs extended in one step.
@@ -22,41 +20,8 @@ pub type Seal<'a> = &'a mut dyn FnMut(usize, &[u8], &mut [u8]);
 /// Given an OT's number, the chosen pad and the ciphertext.
 pub type Open<'a> = &'a mut dyn FnMut(usize, &mut [u8], &[u8]);
 
-/// Stretches OT keys into pads.
-struct Pads {
-    hasher: Hasher,
-    width: usize,
-    lines_each: usize,
-    lines: Zeroizing<Vec<Line>>,
-}
-
-impl Pads {
-    fn new(run: &mut Context, width: usize) -> Self {
-        let (hasher, lines_each) =
-            (run.primitives.hasher("transfer pad"), width.div_ceil(64).max(1));
-        Self { hasher, width, lines_each, lines: Zeroizing::default() }
-    }
-
-    /// Runs of OTs that each make one message: at most one frame, unless one OT needs more.
-    fn messages(&self, count: usize) -> impl Iterator<Item = Range<usize>> + use<> {
-        slices(count, (MAX_FRAME / (64 * self.lines_each)).max(1))
-    }
-
-    /// Each key comes with its OT's number, so that guessing gains nothing from their quantity.
-    fn stretch(
-        &mut self,
-        keys: impl Iterator<Item = (usize, Block)>,
-    ) -> impl Iterator<Item = &mut [u8]> {
-        let seeds = Zeroizing::new(
-            keys.map(|(number, key)| [key, number as Block, 0, 0]).collect::<Vec<_>>(),
-        );
-        self.lines.resize(seeds.len() * self.lines_each, [0; 64]);
-        self.hasher.stretch(bytemuck::cast_slice(&seeds), self.lines_each, &mut self.lines);
-        self.lines
-            .chunks_mut(self.lines_each)
-            .map(|lines| &mut lines.as_flattened_mut()[..self.width])
-    }
-}
+/// An OT's number is the tweak of its pads.
+const DOMAIN: &str = "transfer pad";
 
 pub async fn offer(run: &mut Context, count: usize, width: usize, seal: Seal<'_>) -> Result<()> {
     // All the extension comes first, so that the transfers cost no round trips.
@@ -66,10 +31,12 @@ pub async fn offer(run: &mut Context, count: usize, width: usize, seal: Seal<'_>
         keys.extend_from_slice(ots.extend(run, batch.len()).await?.as_flattened());
         run.checkpoint().await;
     }
-    let (mut pads, mut message) = (Pads::new(run, width), Vec::new());
-    for numbers in pads.messages(count) {
-        let mut both =
-            pads.stretch((2 * numbers.start..2 * numbers.end).map(|key| (key / 2, keys[key])));
+    let (mut pads, mut message) = (Stretcher::new(run.primitives.hasher(DOMAIN)), Vec::new());
+    for numbers in messages(count, Stretcher::room_for(width)) {
+        let mut both = pads.stretch(
+            (2 * numbers.start..2 * numbers.end).map(|key| [keys[key], key as Block / 2]),
+            width,
+        );
         message.clear();
         for number in numbers.clone() {
             let (zero, one) = both.next().zip(both.next()).expect("each OT has two pads");
@@ -97,11 +64,12 @@ pub async fn choose(
         keys.extend_from_slice(&ots.extend(run, choices, batch.len()).await);
         run.checkpoint().await;
     }
-    let mut pads = Pads::new(run, width);
-    for numbers in pads.messages(count) {
+    let mut pads = Stretcher::new(run.primitives.hasher(DOMAIN));
+    for numbers in messages(count, Stretcher::room_for(width)) {
         let message = run.channel.receive(numbers.len() * width).await?;
-        for (index, pad) in
-            pads.stretch(numbers.clone().map(|number| (number, keys[number]))).enumerate()
+        for (index, pad) in pads
+            .stretch(numbers.clone().map(|number| [keys[number], number as Block]), width)
+            .enumerate()
         {
             open(numbers.start + index, pad, &message[index * width..][..width]);
         }

@@ -9,8 +9,10 @@
 //! | Every other hash | keyed BLAKE3 | keyed BLAKE3 |
 
 mod rng;
+mod stretcher;
 
 pub use rng::Rng;
+pub use stretcher::Stretcher;
 
 use bytemuck::cast_slice_mut;
 use hushset_kernels::blake3::Hasher;
