@@ -43,7 +43,12 @@ pub async fn receive(run: &mut Context, digests: &[Block], peer_size: usize) -> 
 
 /// An empty bin gets a fresh random dummy.
 #[inline(never)]
-fn gather_inputs(digests: &[Block], bins: &[Placement], rng: &mut Rng, inputs: &mut Vec<Block>) {
+pub(super) fn gather_inputs(
+    digests: &[Block],
+    bins: &[Placement],
+    rng: &mut Rng,
+    inputs: &mut Vec<Block>,
+) {
     let digests = if digests.is_empty() { &[0] } else { digests };
     inputs.clear();
     inputs.extend(bins.iter().map(|&bin| {

@@ -2,10 +2,12 @@ use super::kkrt::{self, CHUNK, code_width};
 use super::*;
 use crate::bits::bit;
 use crate::context::{Context, slices};
+use crate::curve::Curve;
 use crate::hashing::{Positions, WAYS, bin_count};
 use crate::limits::MAX_ANNOUNCED;
-use crate::suite::Suite;
+use crate::suite::{Rng, Suite};
 use crate::testing::{random_list, run_against, run_pair};
+use curve25519_dalek::Scalar;
 use hushset_kernels::{Line, TILE};
 use std::collections::HashSet;
 
@@ -109,4 +111,36 @@ fn the_input_includes_the_hash_index() {
         [0, 1, 2].map(|way| learned[positions[way] as usize] == outputs[way]),
         [true, false, false]
     );
+}
+
+#[test]
+fn the_shared_function_blinds_with_a_fresh_scalar_that_is_not_its_key() {
+    let digests = random_list::<Block>(1, 1);
+    // This peer sends the bare point of the same item, so its answer is that point under the key.
+    let seen = [1, 2].map(|seed| {
+        let curious = async |run: &mut Context| {
+            let bare = Curve::new(run, 0).raise(run, &digests, &Scalar::ONE).await.unwrap();
+            run.channel.send(bare.as_flattened()).await;
+            [run.channel.receive(32).await.unwrap(), run.channel.receive(32).await.unwrap()]
+        };
+        run_against(Suite::Aes, seed, curious, async |run| {
+            drop(shared::evaluate(run, &digests, 1).await)
+        })
+    });
+    assert_eq!(seen.as_flattened().iter().collect::<HashSet<_>>().len(), 4);
+}
+
+#[test]
+fn empty_bins_get_fresh_distinct_dummies() {
+    let dummies = [1, 2].map(|seed| {
+        let mut inputs = Vec::new();
+        binned::gather_inputs(
+            &[7],
+            &[Placement::NONE; 100],
+            &mut Rng::from_seed(seed),
+            &mut inputs,
+        );
+        inputs
+    });
+    assert_eq!(dummies.concat().into_iter().collect::<HashSet<_>>().len(), 200);
 }

@@ -3,7 +3,7 @@ use crate::curve::{Curve, Incoming, Outgoing};
 use crate::hashing::sorted::EliasFano;
 use crate::security::tag_bytes;
 use crate::suite::Suite;
-use crate::testing::{random_list, run_pair};
+use crate::testing::{random_list, run_against, run_pair};
 use curve25519_dalek::Scalar;
 
 #[test]
@@ -69,5 +69,27 @@ fn the_reply_does_not_follow_the_receivers_order() {
             by_quarter.iter().all(|count| count.abs_diff(100) < 30),
             "{construction:?}: {by_quarter:?}"
         );
+    }
+}
+
+/// The salt is the same for every seed, so only a secret key can make two runs differ.
+#[test]
+fn what_each_party_sends_of_its_items_is_under_a_fresh_key() {
+    let digests = random_list::<Block>(1, 4);
+    for construction in [Construction::Dh, Construction::PermutedOprf] {
+        let from_receiver = [1, 2].map(|seed| {
+            let read = async |run: &mut Context| run.channel.receive(4 * 32).await.unwrap();
+            run_against(Suite::Aes, seed, read, async |run| {
+                drop(construction.receive(run, &digests, 0).await)
+            })
+        });
+        let from_sender = [1, 2].map(|seed| {
+            let read = async |run: &mut Context| run.channel.receive_short().await.unwrap();
+            run_against(Suite::Aes, seed, read, async |run| {
+                drop(construction.send(run, &digests, 0).await)
+            })
+        });
+        assert_ne!(from_receiver[0], from_receiver[1], "{construction:?}");
+        assert_ne!(from_sender[0], from_sender[1], "{construction:?}");
     }
 }

@@ -143,3 +143,14 @@ fn only_a_party_that_is_getting_somewhere_keeps_the_link_alive() {
     assert!(sends_keep_alive(&mut runs[RECEIVER]), "has computed");
     assert!(!sends_keep_alive(&mut runs[RECEIVER]), "only waiting");
 }
+
+#[test]
+fn a_second_value_for_one_item_is_refused() {
+    let receiver = Party::numbered(0..2).with("operation", "lookup");
+    let sender = Party::numbered(0..2).with_values(<[u8]>::to_vec);
+    let number = perform(1, &receiver, &sender).messages(SENDER).len() as u64;
+    let repeat_first_item =
+        rewriting(SENDER, number, |records| *records = records[..records.len() / 2].repeat(2));
+    let exchange = exchange(&mut started(Some(1), &receiver, &sender), repeat_first_item);
+    assert!(exchange.error(RECEIVER).message.contains("two values for one item"));
+}

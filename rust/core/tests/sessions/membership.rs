@@ -218,3 +218,29 @@ fn wire_bytes_do_not_depend_on_the_pool() {
     assert!(pooled.jobs > 20 && alone.jobs == 0);
     assert!([RECEIVER, SENDER].iter().all(|&side| pooled.messages(side) == alone.messages(side)));
 }
+
+#[test]
+fn a_returned_union_that_lacks_one_of_the_senders_items_is_refused() {
+    let parties = asking("privateId", "dh", [Party::numbered(0..7), Party::numbered(0..7)]);
+    let number = run(1, &parties).messages(RECEIVER).len() as u64;
+    // The lowest bit leaves the list sorted.
+    let exchange = exchange(
+        &mut started(Some(1), &parties[0], &parties[1]),
+        rewriting(RECEIVER, number, |ids| ids[0] ^= 1),
+    );
+    assert!(exchange.error(SENDER).message.contains("lacks some of our items"));
+}
+
+#[test]
+fn each_partys_shares_are_random_whether_or_not_they_match() {
+    let parties = || [Party::numbered(10..30), Party::numbered(20..40)];
+    let exchange = run(1, &asking("shares", "dh", parties()));
+    for side in [RECEIVER, SENDER] {
+        let shares = exchange.report(side).bytes("bytes").unwrap();
+        assert_eq!(shares.chunks(6).collect::<HashSet<_>>().len(), 20 * 18 / 6);
+    }
+    let totals = [1, 2].map(|seed| {
+        run(seed, &asking("sum", "dh", parties())).messages(SENDER).pop().unwrap().to_vec()
+    });
+    assert_ne!(totals[0], totals[1]);
+}
