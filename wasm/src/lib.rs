@@ -73,8 +73,12 @@ impl Run {
         self.core.keep_alive();
     }
 
-    pub fn abort(&mut self, code: &str) {
-        self.core.abort(Code::from_name(code));
+    pub fn admit(&mut self) {
+        self.core.admit();
+    }
+
+    pub fn abort(&mut self, code: &str, retry_after_ms: Option<u32>) {
+        self.core.abort(Code::from_name(code), retry_after_ms);
     }
 
     /// Gives the step's number, and keeps its payload for `take_payload`.

@@ -35,6 +35,15 @@ pub struct Progress {
     pub fraction: f32,
 }
 
+/// What an operation asks of a server, once the sizes are known and before any item is evaluated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Demand {
+    /// The size that the peer announced.
+    pub peer_size: usize,
+    /// About how many bytes of memory the peer's part will add to those of our own input.
+    pub memory: u64,
+}
+
 /// What an operation and its driver share.
 #[derive(Default)]
 pub struct Mailbox {
@@ -44,6 +53,10 @@ pub struct Mailbox {
     pub is_closed: Cell<bool>,
     /// Present if the host has a pool.
     pub pool: Option<RefCell<Jobs>>,
+    /// Left for a host that admits each operation by its size.
+    pub demand: Cell<Option<Demand>>,
+    /// Set from then until the host agrees.
+    pub is_held: Cell<bool>,
 }
 
 /// One batch on its way through the host's pool.
@@ -58,6 +71,11 @@ pub struct Jobs {
 impl Mailbox {
     pub fn is_waiting_for_pool(&self) -> bool {
         self.pool.as_ref().is_some_and(|pool| pool.borrow().missing > 0)
+    }
+
+    /// Whether the operation stands still because of us, and not of the peer.
+    pub fn is_waiting_for_host(&self) -> bool {
+        self.is_held.get() || self.is_waiting_for_pool()
     }
 }
 
@@ -105,6 +123,13 @@ impl Context {
             if std::mem::replace(&mut has_yielded, true) { Poll::Ready(()) } else { Poll::Pending }
         })
         .await;
+    }
+
+    /// Waits until the host lets the operation go on.
+    pub async fn ask_host(&self, demand: Demand) {
+        self.mailbox.demand.set(Some(demand));
+        self.mailbox.is_held.set(true);
+        poll_fn(|_| if self.mailbox.is_held.get() { Poll::Pending } else { Poll::Ready(()) }).await;
     }
 
     /// The results of `jobs` in order: from the host's pool, or else from `perform`, a step each.

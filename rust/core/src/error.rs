@@ -59,7 +59,7 @@ impl Code {
 
     /// An error of this party's own finding.
     pub fn error(self, message: impl Into<String>) -> Error {
-        Error { code: self, message: message.into(), is_remote: false }
+        Error { code: self, message: message.into(), is_remote: false, retry_after_ms: None }
     }
 }
 
@@ -72,6 +72,8 @@ pub struct Error {
     pub message: String,
     /// Whether the peer found the fault and told us.
     pub is_remote: bool,
+    /// With [`Code::RateLimited`], how long to wait.
+    pub retry_after_ms: Option<u32>,
 }
 
 /// The outcome of anything that can fail.
@@ -84,10 +86,11 @@ impl Error {
         ))
     }
 
-    /// The error that a peer's abort becomes here. Only its number travels: the peer's message
+    /// The error that a peer's abort becomes here. Only numbers travel: the peer's message
     /// could tell us about its input, or put its words in our logs.
-    pub(crate) fn from_peer(number: u8) -> Self {
+    pub(crate) fn from_peer(abort: &[u8]) -> Self {
         use Code::*;
+        let (number, rest) = (abort[0], &abort[1..]);
         let theirs = NAMES.iter().map(|entry| entry.0).find(|&code| code as u8 == number);
         let (code, message) = match theirs.unwrap_or(Internal) {
             Mismatch => {
@@ -95,7 +98,7 @@ impl Error {
             }
             LimitExceeded => (
                 LimitExceeded,
-                "A size is outside the peer's limits. Check its maxPeerSize and minPeerSize, and both inputs.",
+                "A size is outside the peer's limits. Check its maxPeerSize, minPeerSize and maxMemory, and both inputs.",
             ),
             PeerMisbehaved => {
                 (PeerMisbehaved, "The peer received damaged or unexpected bytes. Try again.")
@@ -108,7 +111,10 @@ impl Error {
                 Unauthorized,
                 "The server refused this client. Check the token and the server's origins.",
             ),
-            RateLimited => (RateLimited, "The server's quota is spent. Try again later."),
+            RateLimited => (
+                RateLimited,
+                "The server is busy, or this client's quota is spent. Try again after retryAfterMs.",
+            ),
             Unsupported => (
                 Unsupported,
                 "The peer cannot do what was asked of it. Check its options and version.",
@@ -119,7 +125,15 @@ impl Error {
             Aborted | Disconnected => (Aborted, "The peer cancelled the operation."),
             CorruptData | Internal => (Aborted, "The peer stopped because of a fault on its side."),
         };
-        Self { code, message: message.into(), is_remote: true }
+        let wait = rest.first_chunk().map_or(1000, |&ms| u32::from_le_bytes(ms));
+        let retry_after_ms = (code == RateLimited).then_some(wait);
+        Self { code, message: message.into(), is_remote: true, retry_after_ms }
+    }
+
+    /// The payload of the frame that tells the peer.
+    pub(crate) fn abort_payload(&self) -> Vec<u8> {
+        let wait = self.retry_after_ms.into_iter().flat_map(u32::to_le_bytes);
+        [self.code as u8].into_iter().chain(wait).collect()
     }
 }
 

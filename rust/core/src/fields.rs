@@ -72,6 +72,12 @@ impl Fields {
     }
 }
 
+impl zeroize::Zeroize for Fields {
+    fn zeroize(&mut self) {
+        self.0.iter_mut().for_each(|field| field.1.zeroize());
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

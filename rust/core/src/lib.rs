@@ -1,9 +1,11 @@
-//! Two-party computation on sets. [`Run`] is one party's side of a connection, and the whole API.
+//! Two-party computation on sets. [`Run`] is one party's side of a connection, and
+//! [`perform_directory_job`] does the work of contact discovery.
 //!
 //! Imports point one way:
 //!
 //! ```text
 //! run -> operations -> oprf, rpmt -> ot -> curve -> hashing, items -> context -> channel, suite
+//! directory -> curve
 //! ```
 
 #![forbid(unsafe_code)]
@@ -12,9 +14,9 @@ mod bits;
 mod channel;
 mod context;
 mod curve;
+mod directory;
 mod error;
 mod fields;
-
 mod hashing;
 mod items;
 pub mod limits;
@@ -28,8 +30,9 @@ mod suite;
 #[cfg(test)]
 mod testing;
 
-pub use context::Progress;
+pub use context::{Demand, Progress};
 pub use curve::job::perform_job;
+pub use directory::perform_directory_job;
 pub use error::{Code, Error, Result};
 pub use fields::Fields;
 pub use items::Packed;

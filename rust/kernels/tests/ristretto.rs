@@ -48,7 +48,7 @@ fn check(scalar: Scalar, inputs: &[[u8; 64]]) {
     for backend in Backend::available() {
         for points in [Points::Uniform(inputs), Points::Encoded(&encoded)] {
             assert_eq!(
-                multiply_and_double(backend, scalar.as_bytes(), points).as_ref(),
+                multiply_and_double(backend, &[scalar.to_bytes()], points).as_ref(),
                 Some(&expected),
                 "{backend:?}"
             );
@@ -61,6 +61,20 @@ fn random_products_equal_daleks_at_every_batch_size() {
     for count in (0..20).chain([64, 600]) {
         let inputs: Vec<_> = (0..count).map(|i| uniform(1000 * count + i)).collect();
         check(Scalar::from_bytes_mod_order_wide(&uniform(count + 1)), &inputs);
+    }
+}
+
+#[test]
+fn each_point_can_have_a_scalar_of_its_own() {
+    for count in [0, 2, 3, 8, 9, 21] {
+        let inputs: Vec<_> = (0..count).map(uniform).collect();
+        let scalar = |i: usize| Scalar::from_bytes_mod_order_wide(&uniform(100 + i));
+        let scalars: Vec<_> = (0..count).map(|i| scalar(i).div_by_2().to_bytes()).collect();
+        let product = |i| (RistrettoPoint::from_uniform_bytes(&inputs[i]) * scalar(i)).compress().0;
+        for backend in Backend::available() {
+            let products = multiply_and_double(backend, &scalars, Points::Uniform(&inputs));
+            assert_eq!(products, Some((0..count).map(product).collect()), "{backend:?}");
+        }
     }
 }
 
@@ -92,7 +106,7 @@ fn exactly_the_encodings_that_dalek_refuses_and_the_identity_are_refused() {
         batch[index % 9] = encoding;
         for backend in Backend::available() {
             let products =
-                multiply_and_double(backend, Scalar::ONE.as_bytes(), Points::Encoded(&batch));
+                multiply_and_double(backend, &[Scalar::ONE.to_bytes()], Points::Encoded(&batch));
             assert_eq!(
                 products.map(|all| all[index % 9]),
                 point.map(|point| (point + point).compress().0),

@@ -78,8 +78,13 @@ impl Run {
     }
 
     #[napi(catch_unwind)]
-    pub fn abort(&mut self, code: String) {
-        self.core.abort(Code::from_name(&code));
+    pub fn admit(&mut self) {
+        self.core.admit();
+    }
+
+    #[napi(catch_unwind)]
+    pub fn abort(&mut self, code: String, retry_after_ms: Option<u32>) {
+        self.core.abort(Code::from_name(&code), retry_after_ms);
     }
 
     /// Gives the step's number, and keeps its payload for `take_payload`.

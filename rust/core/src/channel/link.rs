@@ -60,7 +60,7 @@ impl Link {
     fn read(&mut self, bytes: &mut &[u8]) -> Result<()> {
         let Some(frame) = self.reader.read(bytes)? else { return Ok(()) };
         match (frame.kind, self.is_peer_open) {
-            (Kind::Abort, _) => return Err(Error::from_peer(frame.payload[0])),
+            (Kind::Abort, _) => return Err(Error::from_peer(&frame.payload)),
             (Kind::Open, false) => {
                 let greeting = Fields::decode(&frame.payload);
                 self.greeting =

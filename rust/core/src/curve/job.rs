@@ -3,9 +3,8 @@
 
 use super::group::{self, Encoding};
 use crate::{Error, Result};
-use curve25519_dalek::{RistrettoPoint, Scalar};
-use hushset_kernels::Backend;
-use hushset_kernels::ristretto::{Points, multiply_and_double};
+use curve25519_dalek::Scalar;
+use hushset_kernels::ristretto::Points;
 use zeroize::Zeroizing;
 
 /// Points in one job: a few milliseconds in WebAssembly, and enough to share out the inversion.
@@ -41,26 +40,9 @@ pub fn perform_job(job: &[u8]) -> Vec<u8> {
         } else {
             Points::Encoded(bytes.as_chunks().0)
         };
-        let backend = Backend::best();
-        if backend.is_vectorised() {
-            multiply_and_double(backend, half, points)
-        } else {
-            one_by_one(half, points)
-        }
+        group::multiply_and_double(std::slice::from_ref(half), points)
     };
     products().unwrap_or_default().into_flattened()
-}
-
-/// Without vectors, curve25519-dalek's 64-bit integers are faster than the kernel's doubles.
-pub(super) fn one_by_one(half: &[u8; 32], points: Points) -> Option<Vec<Encoding>> {
-    let half = Zeroizing::new(Scalar::from_bytes_mod_order(*half));
-    let points: Vec<_> = match points {
-        Points::Uniform(inputs) => inputs.iter().map(RistrettoPoint::from_uniform_bytes).collect(),
-        Points::Encoded(inputs) => {
-            inputs.iter().map(|input| group::decode(input).ok()).collect::<Option<_>>()?
-        }
-    };
-    Some(group::encode_doubles(&points.iter().map(|point| point * *half).collect::<Vec<_>>()))
 }
 
 /// Joins the jobs' results.

@@ -28,9 +28,9 @@ fn jobs_equal_plain_multiplication() {
     }
     let half = key.div_by_2();
     for points in [Points::Uniform(&uniform), Points::Encoded(&encoded)] {
-        assert_eq!(job::one_by_one(half.as_bytes(), points).as_ref(), Some(&expected));
+        assert_eq!(group::one_by_one(&[half.to_bytes()], points).as_ref(), Some(&expected));
     }
-    assert_eq!(job::one_by_one(half.as_bytes(), Points::Encoded(&[[0; 32]])), None);
+    assert_eq!(group::one_by_one(&[half.to_bytes()], Points::Encoded(&[[0; 32]])), None);
     assert!([&[][..], &[32], &[64; 33]].iter().all(|malformed| perform_job(malformed).is_empty()));
 }
 

@@ -77,6 +77,25 @@ pub struct Plan {
     pub sizes: Sizes,
 }
 
+impl Plan {
+    /// A round figure above the memory that this party needs for the peer's items and for padding.
+    pub fn peer_memory(self, operation: Operation, role: Role) -> u64 {
+        let Sizes { own, peer, own_length, peer_length } = self.sizes;
+        // `kkrt` works through the peer's part as it arrives.
+        let each = if self.protocol.is_curve_work() { 400 } else { 8 };
+        let results = match (operation, role) {
+            (Operation::Lookup, _) => own.min(peer) as u64 * peer_length as u64,
+            (Operation::Shares, Role::Sender) => own as u64 * own_length as u64,
+            (Operation::Union, _) if self.reveal == Reveal::Both => {
+                (own + peer) as u64 * own_length.max(peer_length) as u64
+            }
+            _ => peer as u64 * peer_length as u64,
+        };
+        // A result is copied into the report, out to the host, and into the caller's values.
+        each * peer as u64 + 4 * results
+    }
+}
+
 /// A party's input, hashed. It has `values` or `amounts` as its cargo requires.
 pub struct Set {
     pub items: Items,

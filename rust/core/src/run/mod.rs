@@ -181,15 +181,20 @@ impl Run {
     /// the last call. Two parties that only wait for each other must time out.
     pub fn keep_alive(&mut self) {
         let mut link = self.link.borrow_mut();
-        let has_moved = std::mem::take(&mut link.has_moved) || self.mailbox.is_waiting_for_pool();
+        let has_moved = std::mem::take(&mut link.has_moved) || self.mailbox.is_waiting_for_host();
         if matches!((&self.state, has_moved), (State::Loading(_), _) | (State::Running(_), true)) {
             link.write(Kind::Alive, &[]);
         }
     }
 
-    /// Ends the run and tells the peer why.
-    pub fn abort(&mut self, code: Code) {
-        self.fail(code.error("The host stopped the run."));
+    /// Lets an operation go on after [`Step::Demand`].
+    pub fn admit(&mut self) {
+        self.mailbox.is_held.set(false);
+    }
+
+    /// Ends the run and tells the peer why, and with [`Code::RateLimited`] when to try again.
+    pub fn abort(&mut self, code: Code, retry_after_ms: Option<u32>) {
+        self.fail(Error { retry_after_ms, ..code.error("The host stopped the run.") });
     }
 
     /// The first error stands. Dropping the operation wipes its keys.
@@ -198,7 +203,7 @@ impl Run {
             return;
         }
         if !error.is_remote && error.code != Code::Disconnected {
-            self.link.borrow_mut().write(Kind::Abort, &[error.code as u8]);
+            self.link.borrow_mut().write(Kind::Abort, &error.abort_payload());
         }
         self.state = State::Failed(error);
         self.mailbox = Rc::default();
@@ -231,13 +236,17 @@ impl Run {
                 self.state = State::Idle { has_proposed: false };
                 Some(Step::Done(report))
             }
-            _ => {
-                link.greeting.take().map(Step::Opened).or_else(|| self.claim_job()).or_else(|| {
+            _ => link
+                .greeting
+                .take()
+                .map(Step::Opened)
+                .or_else(|| self.claim_job())
+                .or_else(|| self.mailbox.demand.take().map(Step::Demand))
+                .or_else(|| {
                     let progress = self.mailbox.progress.take()?;
                     link.has_moved = true;
                     Some(Step::Progress(progress))
-                })
-            }
+                }),
         }
     }
 
@@ -268,7 +277,7 @@ impl Run {
             self.state = State::Finished(report?);
         }
         match (self.take_ready(), ending) {
-            (None, Some(error)) if !self.mailbox.is_waiting_for_pool() => Err(error),
+            (None, Some(error)) if !self.mailbox.is_waiting_for_host() => Err(error),
             (step, _) => Ok(step),
         }
     }

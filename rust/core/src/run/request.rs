@@ -18,7 +18,7 @@ const OPERATIONS: [(&str, Operation); 7] = [
     ("shares", Operation::Shares),
 ];
 
-const OPTIONS: [&str; 15] = [
+const OPTIONS: [&str; 16] = [
     "operation",
     "role",
     "engine",
@@ -34,6 +34,7 @@ const OPTIONS: [&str; 15] = [
     "minPeerSize",
     "columns",
     "scale",
+    "gated",
 ];
 
 pub struct Request {
@@ -45,6 +46,8 @@ pub struct Request {
     pub pad_to: Option<usize>,
     pub pad_length_to: Option<usize>,
     pub peer_sizes: RangeInclusive<usize>,
+    /// Whether the host wants to admit the operation by its size.
+    pub is_gated: bool,
     /// What the hello says of this request.
     pub offer: Fields,
 }
@@ -115,6 +118,7 @@ impl Request {
             pad_to,
             pad_length_to,
             peer_sizes,
+            is_gated: fields.bytes("gated").is_some(),
             offer,
         })
     }

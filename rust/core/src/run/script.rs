@@ -4,7 +4,7 @@ use super::draft::Draft;
 use super::handshake;
 use super::request::Request;
 use crate::channel::Channel;
-use crate::context::{Context, Mailbox};
+use crate::context::{Context, Demand, Mailbox};
 use crate::items::{Column, Items, Values, amounts};
 use crate::operations::{Cargo, Operation, Plan, Protocol, Role, Set};
 use crate::suite::Rng;
@@ -32,6 +32,13 @@ pub async fn perform(
     let sizes = handshake::exchange_sizes(run, &request, set.items.digests.len(), length).await?;
     let protocol = handshake::pick_protocol(run, &request, agreement.menu, sizes).await?;
     let plan = Plan { protocol, reveal: request.reveal, columns: request.columns, sizes };
+    if request.is_gated {
+        run.ask_host(Demand {
+            peer_size: sizes.peer,
+            memory: plan.peer_memory(request.operation, request.role),
+        })
+        .await;
+    }
     let result = match request.role {
         Role::Receiver => request.operation.receive(run, set, plan).await?,
         Role::Sender => request.operation.send(run, set, plan).await?,

@@ -1,6 +1,6 @@
 //! What one step gives its host.
 
-use crate::{Error, Fields, Progress};
+use crate::{Demand, Error, Fields, Progress};
 use zeroize::Zeroize;
 
 /// The outcome of [`Run::step`](crate::Run::step). Step again after any but `NeedInput` and `Failed`.
@@ -23,6 +23,8 @@ pub enum Step {
     /// Work for the host's pool. Pass it to [`perform_job`](crate::perform_job) on any thread, and the result to
     /// [`Run::finish_job`](crate::Run::finish_job). It holds a key, so wipe it afterwards.
     Job(Vec<u8>),
+    /// An operation that was prepared with `gated` waits here for [`Run::admit`](crate::Run::admit), or an abort.
+    Demand(Demand),
 }
 
 /// The bytes that go with a step's number. A job's are wiped when they are dropped.
@@ -62,10 +64,21 @@ impl Step {
             Self::Opened(greeting) => (3, greeting),
             Self::Proposal(operation) => (4, fields.with("operation", operation)),
             Self::Done(report) => (5, report),
-            Self::Failed(Error { code, message, is_remote }) => (
-                6,
-                fields.with("code", code.name()).with("message", message).with("remote", is_remote),
-            ),
+            Self::Failed(Error { code, message, is_remote, retry_after_ms }) => {
+                let fields = fields
+                    .with("code", code.name())
+                    .with("message", message)
+                    .with("remote", is_remote);
+                (
+                    6,
+                    retry_after_ms
+                        .into_iter()
+                        .fold(fields, |fields, ms| fields.with("retryAfterMs", ms)),
+                )
+            }
+            Self::Demand(Demand { peer_size, memory }) => {
+                (8, fields.with("peerSize", peer_size).with("memory", memory))
+            }
         };
         (number, Payload { bytes: fields.encode(), is_secret: false })
     }

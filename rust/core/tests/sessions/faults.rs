@@ -119,7 +119,7 @@ fn an_abort_stops_a_peer_that_is_busy_computing() {
         runs[SENDER].feed(&bytes);
     }
     while !matches!(runs[SENDER].step(), Step::Progress(progress) if progress.fraction > 0.0) {}
-    runs[RECEIVER].abort(Code::Aborted);
+    runs[RECEIVER].abort(Code::Aborted, None);
     let exchange = exchange(&mut runs, faithfully);
     assert_eq!((exchange.codes(), exchange.fractions[SENDER].len()), ([Code::Aborted; 2], 0));
 }

@@ -1,9 +1,9 @@
-//! Many ristretto255 points times one secret scalar, one point per lane (RFC 9496).
+//! Many ristretto255 points times secret scalars, one point per lane (RFC 9496).
 //!
 //! The field is held in doubles. WebAssembly has no wide integer product, but it does multiply two
 //! doubles at once, and AVX-512 eight. Every sum and product is exact, so all backends agree.
 //!
-//! No branch or address depends on the scalar or on a valid point.
+//! No branch or address depends on a scalar or on a valid point.
 
 mod codec;
 pub(crate) mod field;
@@ -12,7 +12,7 @@ mod point;
 use crate::Backend;
 use crate::backend::Kernel;
 use crate::lanes::{Lanes, Reals};
-use point::Point;
+use point::{Digits, Point};
 use zeroize::Zeroizing;
 
 /// A point as it goes on the wire.
@@ -27,33 +27,49 @@ pub enum Points<'a> {
     Encoded(&'a [Encoding]),
 }
 
+impl Points<'_> {
+    fn count(self) -> usize {
+        match self {
+            Self::Uniform(points) => points.len(),
+            Self::Encoded(points) => points.len(),
+        }
+    }
+}
+
 /// The encodings of 2·scalar·P: doubling lets a whole batch share one inversion. Gives nothing if
 /// an encoding is invalid or is the identity's.
 ///
-/// The scalar is little-endian, not zero, and below the group's order.
+/// `scalars` has one for each point, or one for all. Each is little-endian, not zero, and below the
+/// group's order.
 pub fn multiply_and_double(
     backend: Backend,
-    scalar: &[u8; 32],
+    scalars: &[[u8; 32]],
     points: Points,
 ) -> Option<Vec<Encoding>> {
+    assert!(scalars.len() == 1 || scalars.len() == points.count());
     let mut products = None;
-    backend.run(Multiply { digits: &signed_digits(scalar), points, products: &mut products });
+    backend.run(Multiply { scalars, points, products: &mut products });
     products
 }
 
-/// The scalar in base 16, with digits from −8 to 7, lowest first.
-fn signed_digits(scalar: &[u8; 32]) -> Zeroizing<[i8; 64]> {
-    let (mut digits, mut carry) = (Zeroizing::new([0; 64]), 0);
-    for (place, digit) in digits.iter_mut().enumerate() {
-        let value = (scalar[place / 2] >> (4 * (place % 2)) & 15) as i8 + carry;
-        carry = (value + 8) >> 4;
-        *digit = value - 16 * carry;
+/// Each lane's scalar in base 16, with digits from −8 to 7, lowest first. Lanes past the last
+/// scalar repeat it.
+#[inline(never)]
+fn signed_digits(scalars: &[[u8; 32]]) -> Zeroizing<[Digits; 64]> {
+    let mut digits = Zeroizing::new([[0; 8]; 64]);
+    for lane in 0..8 {
+        let (scalar, mut carry) = (&scalars[lane.min(scalars.len() - 1)], 0);
+        for (place, lanes) in digits.iter_mut().enumerate() {
+            let value = (scalar[place / 2] >> (4 * (place % 2)) & 15) as i8 + carry;
+            carry = (value + 8) >> 4;
+            lanes[lane] = value - 16 * carry;
+        }
     }
     digits
 }
 
 struct Multiply<'a> {
-    digits: &'a [i8; 64],
+    scalars: &'a [[u8; 32]],
     points: Points<'a>,
     products: &'a mut Option<Vec<Encoding>>,
 }
@@ -61,24 +77,24 @@ struct Multiply<'a> {
 impl Kernel for Multiply<'_> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        *self.products = multiply::<V::Reals>(self.digits, self.points);
+        *self.products = multiply::<V::Reals>(self.scalars, self.points);
     }
 }
 
 #[inline(always)]
-fn multiply<R: Reals>(digits: &[i8; 64], points: Points) -> Option<Vec<Encoding>> {
-    let count = match points {
-        Points::Uniform(points) => points.len(),
-        Points::Encoded(points) => points.len(),
-    };
+fn multiply<R: Reals>(scalars: &[[u8; 32]], points: Points) -> Option<Vec<Encoding>> {
+    let (count, mut digits) = (points.count(), Zeroizing::new([[0; 8]; 64]));
     let mut products: Vec<Point<R>> = Vec::with_capacity(count.div_ceil(R::COUNT));
     for first in (0..count).step_by(R::COUNT) {
         let lanes = first..count.min(first + R::COUNT);
+        if first < scalars.len() {
+            digits = signed_digits(&scalars[first..]);
+        }
         let point = match points {
             Points::Uniform(points) => codec::from_uniform(&points[lanes]),
             Points::Encoded(points) => codec::decode(&points[lanes])?,
         };
-        products.push(point.times(digits));
+        products.push(point.times(&digits));
     }
     let mut encodings = codec::encode_doubles(&products);
     encodings.truncate(count);

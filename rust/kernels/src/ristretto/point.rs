@@ -19,6 +19,9 @@ pub struct Point<R> {
 /// A point made ready to be added: y + x, y − x, 2z and 2d·t.
 pub type Addend<R> = [Element<R>; 4];
 
+/// One signed digit for each lane.
+pub type Digits = [i8; 8];
+
 /// A sum or a double before its last products: the point (e/g, h/f).
 struct Pending<R> {
     e: Element<R>,
@@ -81,7 +84,7 @@ impl<R: Reals> Point<R> {
 
     /// Four doublings and one addition for each digit, which reads the whole table.
     #[inline(always)]
-    pub fn times(self, digits: &[i8; 64]) -> Self {
+    pub fn times(self, digits: &[Digits; 64]) -> Self {
         let (d, mut multiple) = (Element::from_words(&[D]), Pending::identity().finish());
         let (once, mut table) = (self.addend(&d), Vec::with_capacity(9));
         for count in 0..9 {
@@ -104,15 +107,21 @@ impl<R: Reals> Point<R> {
 
 /// The multiple for a signed digit. Negating a point exchanges y + x with y − x, and negates t.
 #[inline(always)]
-fn look_up<R: Reals>(table: &[Addend<R>], digit: i8) -> Addend<R> {
-    // Hidden from the optimiser, which would be free to branch on a value that it knew to be a bit.
-    let is_negative = std::hint::black_box(digit.cast_unsigned() >> 7);
-    let magnitude = (digit.cast_unsigned() ^ is_negative.wrapping_neg()).wrapping_add(is_negative);
-    let mut weights = [R::splat(0.0); 9];
-    for (count, weight) in (0..).zip(&mut weights) {
-        *weight = R::splat(std::hint::black_box(u8::from(count == magnitude)).into());
+fn look_up<R: Reals>(table: &[Addend<R>], digits: Digits) -> Addend<R> {
+    let (mut flags, mut chosen) = ([0; 8], [[0.0; 8]; 9]);
+    for lane in 0..R::COUNT {
+        // Hidden from the optimiser, which would be free to branch on a value that it knew to be a bit.
+        let digit = digits[lane].cast_unsigned();
+        flags[lane] = std::hint::black_box(digit >> 7);
+        let magnitude = (digit ^ flags[lane].wrapping_neg()).wrapping_add(flags[lane]);
+        for (count, lanes) in (0..).zip(&mut chosen) {
+            lanes[lane] = std::hint::black_box(u8::from(count == magnitude)).into();
+        }
     }
-    let flags = [is_negative; 8];
+    let mut weights = [R::splat(0.0); 9];
+    for (weight, lanes) in weights.iter_mut().zip(&chosen) {
+        *weight = R::load(lanes);
+    }
     let (sum, difference) = (pick(table, 0, &weights), pick(table, 1, &weights));
     [
         sum.replace_if(flags, &difference),

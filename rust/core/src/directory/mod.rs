@@ -1,0 +1,51 @@
+//! Contact discovery by download. The server publishes a tag for each of its items, and a client
+//! that has had its own items evaluated obliviously looks for their tags at home.
+//!
+//! Nothing here keeps state. Each step is a job from [`Fields`] to `Fields`, which any thread or
+//! Worker can do, and the host holds the tables and carries the messages.
+
+mod client;
+mod code;
+mod entry;
+mod job;
+mod server;
+mod table;
+#[cfg(test)]
+mod tests;
+mod voprf;
+
+use crate::{Fields, Result};
+use job::Job;
+
+/// Does the job that `task` names. A failure has the fields `code` and `message`.
+///
+/// A job or its result may hold a key, so wipe both afterwards.
+pub fn perform_directory_job(job: &[u8]) -> Vec<u8> {
+    let outcome = Job::read(job).and_then(|job| perform(&job));
+    let fields = outcome.unwrap_or_else(|error| {
+        Fields::default().with("code", error.code.name()).with("message", error.message)
+    });
+    zeroize::Zeroizing::new(fields).encode()
+}
+
+fn perform(job: &Job) -> Result<Fields> {
+    match job.bytes("task")? {
+        b"publicKey" => server::public_key(job),
+        b"enrol" => server::enrol(job),
+        b"merge" => server::merge(job),
+        b"evaluate" => server::evaluate(job),
+        b"prove" => server::prove(job),
+        b"blind" => client::blind(job),
+        b"finalize" => client::finalize(job),
+        b"verify" => client::verify(job),
+        b"search" => client::search(job),
+        b"open" => client::open(job),
+        b"name" => Ok(Fields::default().with("name", name_of(job.bytes("file")?))),
+        _ => Err(job::malformed()),
+    }
+}
+
+/// A published file is named by its content: 128 bits of BLAKE3, in hex.
+fn name_of(file: &[u8]) -> String {
+    blake3::hash(file).to_hex()[..32].into()
+}
