@@ -9,7 +9,8 @@ await compilePackage()
 ensureRustLinters()
 
 const clippy = ['cargo', 'clippy', '--locked', '--quiet', '--all-targets']
-const forWasm = ['--target', WASM_TARGET, '--package', 'hushset-wasm', '--package', 'hushset-kernels']
+const wasmCrates = ['hushset-wasm', 'hushset-wasm-directory', 'hushset-kernels']
+const forWasm = ['--target', WASM_TARGET, ...wasmCrates.flatMap((crate) => ['--package', crate])]
 say('checking the Rust')
 run(['cargo', 'fmt', '--all', '--check'])
 for (const features of [[], ['--all-features']]) {

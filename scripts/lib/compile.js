@@ -24,22 +24,34 @@ function write(path, text) {
   writeFileSync(path, text)
 }
 
+/** @typedef {{ name: string, crate: string, library: string, worker: string }} Module */
+
+/** @type {Module} */
+const SESSIONS = { name: 'sessions', crate: 'wasm', library: 'hushset_wasm', worker: 'engine/worker.js' }
+/** @type {Module} */
+const DIRECTORY = {
+  name: 'directory',
+  crate: 'wasm/directory',
+  library: 'hushset_wasm_directory',
+  worker: 'directory/worker.js',
+}
+
 /**
+ * @param {Module} module
  * @param {Flavour} flavour
  * @returns {{ wasm: Buffer, glue: string }}
  */
-function compileWasm({ name, flags, env }) {
-  say(`compiling the ${name} WebAssembly module`)
-  const folder = join(root, 'build', name, 'wasm')
+function compileWasm({ name: part, crate, library }, { name, flags, env }) {
+  say(`compiling the ${name} WebAssembly module for ${part}`)
+  const folder = join(root, 'build', name, part)
   const settings = ['--target', 'no-modules', '--mode', 'no-install', '--no-opt', '--no-pack', '--no-typescript']
   const cargo = ['--locked', ...flags]
-  run(
-    ['wasm-pack', '--quiet', 'build', 'wasm', '--profile', 'wasm', '--out-dir', folder, ...settings, '--', ...cargo],
-    { env },
-  )
+  run(['wasm-pack', '--quiet', 'build', crate, '--profile', 'wasm', '--out-dir', folder, ...settings, '--', ...cargo], {
+    env,
+  })
 
   const [plain, optimised, stamp] = [
-    join(folder, 'hushset_wasm_bg.wasm'),
+    join(folder, `${library}_bg.wasm`),
     join(folder, 'optimised.wasm'),
     join(folder, 'stamp'),
   ]
@@ -52,7 +64,7 @@ function compileWasm({ name, flags, env }) {
     run([...nodeTool('binaryen/bin/wasm-opt'), ...passes, plain, '-o', optimised])
     write(stamp, digest)
   }
-  return { wasm: readFileSync(optimised), glue: wrapGlue(readFileSync(join(folder, 'hushset_wasm.js'), 'utf8')) }
+  return { wasm: readFileSync(optimised), glue: wrapGlue(readFileSync(join(folder, `${library}.js`), 'utf8')) }
 }
 
 /**
@@ -63,7 +75,9 @@ function compileWasm({ name, flags, env }) {
  * @returns {string}
  */
 function wrapGlue(script) {
-  const parts = script.match(/(class Run [\s\S]+)async function __wbg_load[\s\S]+(function initSync[\s\S]+?\n {4}\}\n)/)
+  const parts = script.match(
+    /script_src = .+\n +\}\n([\s\S]+)async function __wbg_load[\s\S]+(function initSync[\s\S]+?\n {4}\}\n)/,
+  )
   if (!parts) stop("wasm-bindgen's glue has changed shape. Update wrapGlue in scripts/lib/compile.js.")
   const body = ['const exports = {}, FinalizationRegistry = undefined', parts[1], parts[2], 'initSync({ module })']
   return `export function instantiate(module) {\n${body.join('\n')}\nreturn exports\n}\n`
@@ -85,30 +99,42 @@ function compileAddon({ name, flags, env }, destination) {
 
 export async function compilePackage() {
   ensureBuildTools()
-  const esbuild = await import('esbuild')
   const dist = join(root, 'dist')
-  const { wasm, glue } = compileWasm(RELEASE)
+  const modules = [SESSIONS, DIRECTORY].map((module) => ({ ...module, ...compileWasm(module, RELEASE) }))
   rmSync(dist, { recursive: true, force: true })
   compileAddon(RELEASE, join(dist, 'native', `${process.platform}-${process.arch}.node`))
 
   say('compiling the TypeScript')
   run([...nodeTool('typescript/bin/tsc'), '--project', 'tsconfig.json'])
-  const { code } = await esbuild.transform(glue, { format: 'esm', minify: true, target: 'es2022' })
-  write(join(dist, 'embedded', 'glue.js'), code)
+  for (const module of modules) await embed(module, dist)
+}
+
+/**
+ * Writes the files that ts/src/embedded declares.
+ * @param {Module & { wasm: Buffer, glue: string }} module
+ * @param {string} dist
+ */
+async function embed({ name, worker, wasm, glue }, dist) {
+  const esbuild = await import('esbuild')
+  const folder = join(dist, 'embedded', name)
   write(
-    join(dist, 'embedded', 'wasm.js'),
-    `export const wasmBase64 = '${gzipSync(wasm, { level: 9 }).toString('base64')}'\n`,
+    join(folder, 'glue.js'),
+    (await esbuild.transform(glue, { format: 'esm', minify: true, target: 'es2022' })).code,
   )
-  const entryPoints = [join(dist, 'engine', 'worker.js')]
-  const worker = await esbuild.build({ entryPoints, bundle: true, minify: true, target: 'es2022', write: false })
-  write(
-    join(dist, 'embedded', 'worker.js'),
-    `export const workerSource = ${JSON.stringify(worker.outputFiles[0]?.text)}\n`,
-  )
+  write(join(folder, 'wasm.js'), `export const wasmBase64 = '${gzipSync(wasm, { level: 9 }).toString('base64')}'\n`)
+  const entryPoints = [join(dist, worker)]
+  const { outputFiles } = await esbuild.build({
+    entryPoints,
+    bundle: true,
+    minify: true,
+    target: 'es2022',
+    write: false,
+  })
+  write(join(folder, 'worker.js'), `export const workerSource = ${JSON.stringify(outputFiles[0]?.text)}\n`)
 }
 
 export function compileSeededEngines() {
   const folder = join(root, 'build', 'seeded')
-  write(join(folder, 'glue.js'), compileWasm(SEEDED).glue)
+  write(join(folder, 'glue.js'), compileWasm(SESSIONS, SEEDED).glue)
   compileAddon(SEEDED, join(folder, 'addon.node'))
 }

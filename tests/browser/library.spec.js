@@ -35,7 +35,7 @@ test.beforeAll(async () => {
 })
 test.afterAll(() => site.close())
 test.beforeEach(({ page }) => page.goto(site.url))
-test.afterEach(() => Promise.all(resources.splice(0).map((resource) => resource.close())))
+test.afterEach(() => Promise.all(resources.splice(0).map((resource) => resource.close({ graceMs: 0 }))))
 
 for (const engine of ['native', 'wasm']) {
   for (const [role, serverRole] of [

@@ -9,7 +9,7 @@ export const PAIRINGS = ENGINES.flatMap((receiver) => ENGINES.map((sender) => [r
 
 export function closedAfterTest(resource) {
   onTestFinished(async () => {
-    await resource.close()
+    await resource.close({ graceMs: 0 })
   })
   return resource
 }

@@ -23,19 +23,25 @@ export function isObject(value: unknown): value is Record<PropertyKey, unknown> 
 }
 
 export const aString: Rule = rule('a string', (value) => typeof value === 'string')
+export const aBoolean: Rule = rule('true or false', (value) => typeof value === 'boolean')
 export const aFunction: Rule = rule('a function', (value) => typeof value === 'function')
 
-/** A timer given more than this fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1
+export const DEFAULT_TIMEOUT_MS = 30_000
 
-const duration = rule(
+/** A timer given more than this fires at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1
+
+export const aDuration: Rule = rule(
   `a number of milliseconds from 1 to ${LONGEST_TIMER_MS}, or Infinity`,
   (ms) => typeof ms === 'number' && ms >= 1 && (ms <= LONGEST_TIMER_MS || ms === Infinity),
 )
 
-const signal = rule('an AbortSignal', (value) => isObject(value) && typeof value.addEventListener === 'function')
+export const aSignal: Rule = rule(
+  'an AbortSignal',
+  (value) => isObject(value) && typeof value.addEventListener === 'function',
+)
 
-const normalizer = rule(
+export const aNormalizer: Rule = rule(
   "text, email or phone({ region }) from 'hushset/normalize', or { name, apply } with a name of 1 to 64 printable ASCII characters other than 'none'",
   (value) =>
     isObject(value) &&
@@ -44,13 +50,17 @@ const normalizer = rule(
     /^(?!none$)[ -~]{1,64}$/.test(value.name),
 )
 
-export const SESSION_RULES: Record<string, Rule> = {
-  role: oneOf('receiver', 'sender'),
+export const ENGINE_RULES: Record<string, Rule> = {
   engine: oneOf('auto', 'wasm', 'native'),
   threads: wholeNumber(1, 256),
-  timeoutMs: duration,
-  deadlineMs: duration,
-  signal,
+}
+
+export const SESSION_RULES: Record<string, Rule> = {
+  role: oneOf('receiver', 'sender'),
+  ...ENGINE_RULES,
+  timeoutMs: aDuration,
+  deadlineMs: aDuration,
+  signal: aSignal,
 }
 
 /** Options that go to the core, which knows the values that each operation allows. */
@@ -69,8 +79,8 @@ export const REQUEST_RULES: Record<string, Rule> = {
 
 export const OPERATION_RULES: Record<string, Rule> = {
   ...REQUEST_RULES,
-  normalize: normalizer,
-  signal,
+  normalize: aNormalizer,
+  signal: aSignal,
   onProgress: aFunction,
 }
 

@@ -38,3 +38,12 @@ export class Turn {
     this.#end = performance.now() + SLICE_MS
   }
 }
+
+/** Calls `visit` for each index below `count`, without holding the thread. It looks at the clock once a stride. */
+export async function forEachIndex(count: number, visit: (index: number) => void, stride = 1024): Promise<void> {
+  const turn = new Turn()
+  for (let start = 0; start < count; start += stride) {
+    if (turn.isOver()) await turn.next()
+    for (let index = start, end = Math.min(count, start + stride); index < end; index++) visit(index)
+  }
+}

@@ -7,7 +7,17 @@ import type { Command, Party, PartyEvent, PartySettings, Pool, Run } from './typ
 import { Watchdog } from './watchdog.js'
 
 /** The numbers of the core's `Step::encode`. */
-const Step = { needInput: 0, send: 1, progress: 2, opened: 3, proposal: 4, done: 5, failed: 6, job: 7 } as const
+const Step = {
+  needInput: 0,
+  send: 1,
+  progress: 2,
+  opened: 3,
+  proposal: 4,
+  done: 5,
+  failed: 6,
+  job: 7,
+  demand: 8,
+} as const
 
 /** Progress is passed on at each new phase, and otherwise at most this often. */
 const PROGRESS_MS = 16
@@ -24,6 +34,7 @@ export class Driver implements Party {
   #isExpecting = false
   #isPumping = false
   #isComputing = false
+  #isHeld = false
   #needsInput = true
   #progress = { phase: '', at: 0 }
 
@@ -33,7 +44,7 @@ export class Driver implements Party {
     this.#timeoutMs = timeoutMs
     this.#emit = emit
     this.#watchdog = new Watchdog(timeoutMs, {
-      isWaiting: () => this.#needsInput && this.#state !== 'loading',
+      isWaiting: () => this.#needsInput && !this.#isHeld && this.#state !== 'loading',
       keepAlive: () => this.#call((run) => run.keepAlive()),
       onSilence: () => {
         const message = `The peer was silent for ${timeoutMs} ms. Check that it has started the same operation, or raise timeoutMs.`
@@ -77,8 +88,12 @@ export class Driver implements Party {
       case 'expect':
         this.#isExpecting = command.isExpecting
         break
+      case 'admit':
+        this.#isHeld = false
+        run.admit()
+        break
       case 'abort':
-        this.#abort(run, command.code, 'The session was ended.')
+        this.#abort(run, command.code, 'The session was ended.', command.retryAfterMs)
     }
   }
 
@@ -158,13 +173,22 @@ export class Driver implements Party {
       this.#emit({ type: 'opened', token: fields.has('token') ? fields.text('token') : undefined })
     } else if (step === Step.proposal) {
       this.#emit({ type: 'proposal', operation: fields.text('operation') })
+    } else if (step === Step.demand) {
+      this.#isHeld = true
+      this.#emit({ type: 'demand', peerSize: fields.number('peerSize'), memory: fields.number('memory') })
     } else {
-      this.#end(fields.text('code') as ErrorCode, fields.text('message'), fields.text('remote') === 'true')
+      const retryAfterMs = fields.has('retryAfterMs') ? fields.number('retryAfterMs') : undefined
+      this.#end(
+        fields.text('code') as ErrorCode,
+        fields.text('message'),
+        fields.text('remote') === 'true',
+        retryAfterMs,
+      )
     }
   }
 
-  #abort(run: Run, code: ErrorCode, message: string): void {
-    run.abort(code)
+  #abort(run: Run, code: ErrorCode, message: string, retryAfterMs?: number): void {
+    run.abort(code, retryAfterMs && Math.min(retryAfterMs, 2 ** 32 - 1))
     if (run.step() === Step.send) this.#emit({ type: 'send', bytes: run.takePayload() })
     this.#end(code, message, false)
   }
@@ -181,11 +205,11 @@ export class Driver implements Party {
     }
   }
 
-  #end(code: ErrorCode, message: string, remote: boolean): void {
+  #end(code: ErrorCode, message: string, remote: boolean, retryAfterMs?: number): void {
     if (this.#state === 'ended') return
     this.#run?.free()
     this.#run = undefined
     this.#state = 'ended'
-    this.#emit({ type: 'failed', code, message, remote })
+    this.#emit({ type: 'failed', code, message, remote, retryAfterMs })
   }
 }

@@ -1,15 +1,35 @@
 /** The core's encoding of named values: a one-byte length, the name, a four-byte length, the value. */
 
-export function encodeFields(fields: Record<string, string | number | undefined>): Uint8Array {
-  const encoder = new TextEncoder()
-  const bytes: number[] = []
-  for (const [name, value] of Object.entries(fields)) {
-    if (value === undefined) continue
-    // No valid value is this long, and the core will say so.
-    const text = encoder.encode(String(value).slice(0, 256))
-    bytes.push(name.length, ...encoder.encode(name), text.length & 255, text.length >> 8, 0, 0, ...text)
+/** A list of byte strings stands for them all, end to end. */
+export type FieldValues = Record<string, string | number | Uint8Array | Uint8Array[] | undefined>
+
+export function joinBytes(parts: Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const joined = new Uint8Array(totalLength(parts))
+  let end = 0
+  for (const part of parts) {
+    joined.set(part, end)
+    end += part.length
   }
-  return Uint8Array.from(bytes)
+  return joined
+}
+
+function totalLength(parts: Uint8Array[]): number {
+  return parts.reduce((sum, part) => sum + part.length, 0)
+}
+
+/** The bytes of little-endian 32-bit numbers. */
+export function wordBytes(words: ArrayLike<number>): Uint8Array {
+  return new Uint8Array(Uint32Array.from(words).buffer)
+}
+
+export function encodeFields(fields: FieldValues): Uint8Array {
+  const encoder = new TextEncoder()
+  const encode = ([name, value]: [string, FieldValues[string]]): Uint8Array[] => {
+    if (value === undefined) return []
+    const parts = typeof value === 'object' ? [value].flat() : [encoder.encode(String(value))]
+    return [Uint8Array.of(name.length), encoder.encode(name), wordBytes([totalLength(parts)])].concat(parts)
+  }
+  return joinBytes(Object.entries(fields).flatMap(encode))
 }
 
 let decoder: TextDecoder | undefined
@@ -39,6 +59,11 @@ export class Fields {
 
   bytes(name: string): Uint8Array {
     return this.#values.get(name) ?? new Uint8Array()
+  }
+
+  /** The value as signed 32-bit numbers. */
+  words(name: string): Int32Array {
+    return new Int32Array(new Uint8Array(this.bytes(name)).buffer)
   }
 
   text(name: string): string {

@@ -1,9 +1,5 @@
-/**
- * A browser's pool: independent Workers, started by a session's own Worker from the same script.
- * They share no memory, so a page needs no special headers.
- */
+/** A pool of independent Workers. They share no memory, so a page needs no special headers. */
 
-import { instantiate } from '../embedded/glue.js'
 import { Turn } from '../turns.js'
 import { Spares } from './spares.js'
 import type { Pool } from './types.js'
@@ -16,40 +12,69 @@ const JOBS_IN_FLIGHT = 2
 /** A job takes milliseconds. A helper that is silent for this long has died without saying so. */
 const PATIENCE_MS = 30_000
 
-const spares = /* @__PURE__ */ new Spares<Worker>(256, (worker) => worker.terminate())
-let canStartHelpers = true
+/** More than this gains little, and each helper costs a page some megabytes. */
+const MOST_THREADS_IN_A_PAGE = 8
 
-export function helperPool(module: WebAssembly.Module, threads: number): Pool {
-  let own: ReturnType<typeof instantiate> | undefined
-  return async (jobs) => {
-    if (canStartHelpers) {
+export function browserThreads(): number {
+  return Math.min(globalThis.navigator?.hardwareConcurrency ?? 1, MOST_THREADS_IN_A_PAGE)
+}
+
+export type Helper = Pick<Worker, 'onmessage' | 'onerror' | 'terminate'> & { postMessage(message: HelperMessage): void }
+
+type Instantiate = (module: WebAssembly.Module) => { performJob(job: Uint8Array): Uint8Array }
+
+/** The helpers of one WebAssembly module. */
+export class Crew {
+  readonly #instantiate: Instantiate
+  readonly #start: () => Helper
+  readonly #spares = new Spares<Helper>(256, (helper) => helper.terminate())
+  #canStart = true
+  #own: ReturnType<Instantiate> | undefined
+
+  /** `start` gives a Worker that will call `becomeHelper`. */
+  constructor(instantiate: Instantiate, start: () => Helper) {
+    this.#instantiate = instantiate
+    this.#start = start
+  }
+
+  pool(module: WebAssembly.Module, threads: number): Pool {
+    const hire = (): Helper => {
+      const spare = this.#spares.take()
+      if (spare) return spare
+      const helper = this.#start()
+      helper.postMessage({ helperModule: module })
+      return helper
+    }
+    return async (jobs) => {
       try {
-        return await shareOut(module, jobs, Math.min(threads, jobs.length))
+        if (this.#canStart)
+          return await shareOut(Array.from({ length: Math.min(threads, jobs.length) }, hire), jobs, this.#spares)
       } catch {
-        canStartHelpers = false
+        this.#canStart = false
       }
+      return await this.#performHere(module, jobs)
     }
-    // Not every browser lets a Worker start others.
-    own ??= instantiate(module)
-    const [{ performJob }, turn, results] = [own, new Turn(), [] as Uint8Array[]]
+  }
+
+  /** Not every page may start a Worker, and not every browser lets a Worker start others. */
+  async #performHere(module: WebAssembly.Module, jobs: Uint8Array[]): Promise<Uint8Array[]> {
+    const [own, turn, results] = [this.#own ?? this.#instantiate(module), new Turn(), [] as Uint8Array[]]
+    // An instance that traps is not put back.
+    this.#own = undefined
+    await turn.next()
     for (const job of jobs) {
-      results.push(performJob(job))
       if (turn.isOver()) await turn.next()
+      results.push(own.performJob(job))
     }
+    this.#own = own
     return results
   }
 }
 
-function startHelper(helperModule: WebAssembly.Module): Worker {
-  const worker = new Worker(self.location.href, { name: 'hushset helper' })
-  worker.postMessage({ helperModule } satisfies HelperMessage)
-  return worker
-}
-
-async function shareOut(module: WebAssembly.Module, jobs: Uint8Array[], count: number): Promise<Uint8Array[]> {
+async function shareOut(helpers: Helper[], jobs: Uint8Array[], spares: Spares<Helper>): Promise<Uint8Array[]> {
   const results: Uint8Array[] = []
   let next = 0
-  const employ = (worker: Worker): Promise<void> =>
+  const employ = (worker: Helper): Promise<void> =>
     new Promise((resolve, reject) => {
       const taken: number[] = []
       let timer: ReturnType<typeof setTimeout> | undefined
@@ -60,8 +85,10 @@ async function shareOut(module: WebAssembly.Module, jobs: Uint8Array[], count: n
       }
       const topUp = (): void => {
         clearTimeout(timer)
-        while (taken.length < JOBS_IN_FLIGHT && next < jobs.length) {
-          worker.postMessage({ job: jobs[next] as Uint8Array } satisfies HelperMessage)
+        // The last jobs are not queued behind others, or one helper could take them while another idles.
+        const most = jobs.length - next > helpers.length ? JOBS_IN_FLIGHT : 1
+        while (taken.length < most && next < jobs.length) {
+          worker.postMessage({ job: jobs[next] as Uint8Array })
           taken.push(next++)
         }
         if (taken.length > 0) {
@@ -81,16 +108,29 @@ async function shareOut(module: WebAssembly.Module, jobs: Uint8Array[], count: n
       }
       topUp()
     })
-  await Promise.all(Array.from({ length: count }, () => employ(spares.take() ?? startHelper(module))))
+  await Promise.all(helpers.map(employ))
   return results
 }
 
 /** Turns this Worker into a helper. */
-export function becomeHelper(module: WebAssembly.Module): void {
-  const { performJob } = instantiate(module)
+export function becomeHelper({ performJob }: ReturnType<Instantiate>): void {
   self.onmessage = ({ data }: MessageEvent<{ job: Uint8Array }>): void => {
     const result = performJob(data.job)
     data.job.fill(0)
     postMessage(result, { transfer: [result.buffer] })
   }
+}
+
+/** Where a module cannot be passed to a Worker, its starter must hear of it, and then does the work itself. */
+export function refuseMessage(): never {
+  throw new Error('a message could not be read')
+}
+
+const scriptUrls = new Map<string, string>()
+
+/** Starts a Worker from a script that the bundle carries inline. */
+export function startInlineWorker(source: string): Worker {
+  const url = scriptUrls.get(source) ?? URL.createObjectURL(new Blob([source], { type: 'text/javascript' }))
+  scriptUrls.set(source, url)
+  return new Worker(url, { name: 'hushset' })
 }

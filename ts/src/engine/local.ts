@@ -1,6 +1,6 @@
 /** Engines that run on the calling thread. */
 
-import { instantiate } from '../embedded/glue.js'
+import { instantiate } from '../embedded/sessions/glue.js'
 import type { EngineName } from '../types.js'
 import { Driver } from './driver.js'
 import { Spares } from './spares.js'

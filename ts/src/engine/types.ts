@@ -15,7 +15,8 @@ export interface Run {
   usePool(): void
   finishJob(result: Uint8Array): void
   keepAlive(): void
-  abort(code: string): void
+  admit(): void
+  abort(code: string, retryAfterMs?: number): void
   step(): number
   takePayload(): Uint8Array
   free(): void
@@ -38,16 +39,19 @@ export type Command =
   | { type: 'start' }
   /** Whether the session is waiting on the peer outside an operation, so that silence counts. */
   | { type: 'expect'; isExpecting: boolean }
-  | { type: 'abort'; code: ErrorCode }
+  /** The answer to a `demand`. */
+  | { type: 'admit' }
+  | { type: 'abort'; code: ErrorCode; retryAfterMs: number | undefined }
 
 export type PartyEvent =
   | { type: 'send'; bytes: Uint8Array }
   | { type: 'opened'; token: string | undefined }
   | { type: 'proposal'; operation: string }
   | { type: 'progress'; phase: string; fraction: number }
+  | { type: 'demand'; peerSize: number; memory: number }
   | { type: 'done'; bytes: Uint8Array }
   /** The last event. Any abort frame has been sent before it. */
-  | { type: 'failed'; code: ErrorCode; message: string; remote: boolean }
+  | { type: 'failed'; code: ErrorCode; message: string; remote: boolean; retryAfterMs?: number | undefined }
 
 /** A run and its driver, on this thread or another. It releases all it holds when it fails. */
 export interface Party {

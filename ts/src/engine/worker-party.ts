@@ -1,12 +1,11 @@
 /** A party in a Worker of its own, or on this thread where a Worker cannot start. */
 
-import { workerSource } from '../embedded/worker.js'
+import { workerSource } from '../embedded/sessions/worker.js'
+import { startInlineWorker } from './helpers.js'
 import { localWasmEngine } from './local.js'
 import { Spares } from './spares.js'
 import type { Command, Party, PartyEvent } from './types.js'
 import type { WorkerMessage, WorkerSetup } from './worker.js'
-
-let scriptUrl: string | undefined
 
 /** Starting a Worker takes as long as a small operation. */
 const spares = /* @__PURE__ */ new Spares<Worker>(2, (worker) => worker.terminate())
@@ -31,8 +30,7 @@ export class WorkerParty implements Party {
     this.#emit = emit
     let worker: Worker | undefined
     try {
-      scriptUrl ??= URL.createObjectURL(new Blob([workerSource], { type: 'text/javascript' }))
-      worker = spares.take() ?? new Worker(scriptUrl, { name: 'hushset' })
+      worker = spares.take() ?? startInlineWorker(workerSource)
       this.#listen(worker)
       worker.postMessage(setup)
     } catch {

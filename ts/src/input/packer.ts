@@ -53,8 +53,7 @@ export class Packer {
     this.#emit = emit
   }
 
-  /** Says whether the entry completed a batch. */
-  add(entry: unknown): boolean {
+  add(entry: unknown): void {
     const isText = typeof entry === 'string'
     if (!(isText || isBytes(entry)) || entry.length > MAX_LENGTH) throw this.#refuse(entry)
     if (isText) {
@@ -68,9 +67,11 @@ export class Packer {
     }
     this.#lengths[this.#count] = entry.length
     this.#isText[this.#count++] = isText ? 1 : 0
-    if (this.#count < BATCH_ENTRIES && this.#used + this.#joined.length < BATCH_BYTES) return false
-    this.flush()
-    return true
+  }
+
+  /** Whether it must be flushed before another entry is added. */
+  isFull(): boolean {
+    return this.#count === BATCH_ENTRIES || this.#used + this.#joined.length >= BATCH_BYTES
   }
 
   flush(): void {

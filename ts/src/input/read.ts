@@ -1,18 +1,25 @@
 /** Reads a caller's input into the core: checked, normalised and packed. */
 
-import type { Command } from '../engine/types.js'
+import type { Batch } from '../engine/types.js'
 import { HushsetError, invalid, wrap } from '../errors.js'
 import type { Item, Normalizer } from '../types.js'
 import { isBytes, loneSurrogate, Packer, utf8Length } from './packer.js'
 import { isCollection, type Source, type Visitor, walk } from './source.js'
 
+/** A batch of values follows the batch of their items, and is as long. */
+export type Loaded = { type: 'items' | 'values' } & Batch
+
 export interface ReadPlan {
   /** Present if the input is pairs. It gives a value as a string or bytes. */
   encodeValue: ((value: unknown, position: number) => unknown) | undefined
+  /** Whether the input may be items instead, in which case its first entry decides. */
+  arePairsOptional?: boolean
   /** Whether the result will need the entries as they were given. */
   keeps: boolean
   normalize: Normalizer | undefined
-  post(command: Command): void
+  post(batch: Loaded): void
+  /** Awaited between slices of the input, and after the last. */
+  pace?: (() => Promise<void>) | undefined
   /** Throws if the operation has failed meanwhile. */
   checkAlive(): void
 }
@@ -28,6 +35,10 @@ export async function readInput(input: Source, plan: ReadPlan): Promise<Original
   const hasValues = encodeValue !== undefined
   const items = new Packer('item', (batch) => plan.post({ type: 'items', ...batch }))
   const values = new Packer('value', (batch) => plan.post({ type: 'values', ...batch }))
+  const flush = (): void => {
+    items.flush()
+    values.flush()
+  }
   const isOwnCopy = Array.isArray(input) && !hasValues
   const originals: Originals = { items: isOwnCopy && keeps ? (input as Item[]) : [], values: [] }
   // A generator may reuse its buffer, and the result must show what it held at the time.
@@ -39,27 +50,34 @@ export async function readInput(input: Source, plan: ReadPlan): Promise<Original
   const addItem: Visitor = (item) => {
     const position = count++
     if (keeps && !isOwnCopy) originals.items.push(keep(item))
-    if (!normalize) return items.add(item)
-    return items.add(normalized(normalize, item, position)) || position % 8 === 0
+    items.add(normalize ? normalized(normalize, item, position) : item)
+    if (!items.isFull() && !values.isFull()) return normalize !== undefined && position % 8 === 0
+    flush()
+    return true
   }
   const addPair: Visitor = (pair) => {
     if (!Array.isArray(pair) || pair.length !== 2) {
-      throw invalid(
-        `The entry at position ${count} is not an [item, value] pair. In this operation the sender passes pairs.`,
-      )
+      const reason = plan.arePairsOptional
+        ? 'The first entry is one, so all must be.'
+        : 'In this operation the sender passes pairs.'
+      throw invalid(`The entry at position ${count} is not an [item, value] pair. ${reason}`)
     }
     if (keeps) originals.values.push(keep(pair[1]))
-    const value = encodeValue?.(pair[1], count)
-    const isItemDue = addItem(pair[0])
-    return values.add(value) || isItemDue
+    values.add(encodeValue?.(pair[1], count))
+    return addItem(pair[0])
+  }
+  let add = hasValues ? addPair : addItem
+  const addEither: Visitor = (entry) => {
+    if (count === 0 && !Array.isArray(entry)) add = addItem
+    return add(entry)
   }
   try {
-    await walk(input, hasValues ? addPair : addItem, plan.checkAlive)
+    await walk(input, plan.arePairsOptional ? addEither : add, plan.checkAlive, plan.pace)
   } catch (error) {
     throw wrap(error, 'INVALID_INPUT', `Reading the input failed at position ${count}. See this error's cause.`)
   }
-  items.flush()
-  values.flush()
+  flush()
+  await plan.pace?.()
   return originals
 }
 

@@ -1,6 +1,6 @@
 /** Walks any kind of input in short slices, and notices one that has already been used up. */
 
-import { ignore, invalid } from '../errors.js'
+import { ignore, invalid, wrap } from '../errors.js'
 import { isObject } from '../options.js'
 import { Turn } from '../turns.js'
 import { isBytes } from './packer.js'
@@ -9,6 +9,8 @@ import { isBytes } from './packer.js'
 const usedUp = new WeakSet<object>()
 /** Other iterables that have given at least one entry. */
 const fruitful = new WeakSet<object>()
+
+const snapshots = new WeakMap<unknown[], WeakRef<unknown[]>>()
 
 const USED_UP =
   'This iterator or stream has already been read, so it would match nothing. Pass an array, or make a new one for each operation.'
@@ -19,9 +21,16 @@ export type Visitor = (entry: unknown) => boolean
 /** A copy of an array, or the iterator of anything else. */
 export type Source = unknown[] | { input: Record<PropertyKey, unknown>; iterator: object; isAsync: boolean }
 
-export async function walk(source: Source, visit: Visitor, checkAlive: () => void): Promise<void> {
+/** `pace` is awaited between slices, so that a slow consumer can hold the input back. */
+export async function walk(
+  source: Source,
+  visit: Visitor,
+  checkAlive: () => void,
+  pace?: () => Promise<void>,
+): Promise<void> {
   const turn = new Turn()
   const pause = async (): Promise<void> => {
+    await pace?.()
     await turn.next()
     checkAlive()
   }
@@ -55,6 +64,11 @@ export function isCollection(source: Source): boolean {
   return Array.isArray(source) || source.input instanceof Set || source.input instanceof Map
 }
 
+export function knownLength(source: Source): number | undefined {
+  if (Array.isArray(source)) return source.length
+  return isCollection(source) ? (source.input.size as number) : undefined
+}
+
 /** Closes an iterator or stream that an operation has finished with, perhaps without reading it. */
 export function release(source: Source): void {
   if (Array.isArray(source)) return
@@ -78,12 +92,22 @@ function walkArray(entries: unknown[], start: number, visit: Visitor, turn: Turn
   return index
 }
 
+/** A server's sessions that wait with one array share one copy of it, for as long as it is unchanged. */
+function snapshotOf(input: unknown[]): unknown[] {
+  let snapshot = snapshots.get(input)?.deref()
+  if (snapshot?.length !== input.length || snapshot.findIndex((entry, index) => entry !== input[index]) >= 0) {
+    snapshot = input.slice()
+    snapshots.set(input, new WeakRef(snapshot))
+  }
+  return snapshot
+}
+
 /**
  * Takes hold of the input. This must happen in the caller's own tick: an array could change later,
  * and a line reader drops the lines that arrive before it has an iterator.
  */
 export function claim(input: unknown): Source {
-  if (Array.isArray(input)) return input.slice()
+  if (Array.isArray(input)) return snapshotOf(input)
   if (typeof input === 'string' || input instanceof String || isBytes(input)) {
     throw invalid('The input is a single item. Pass a list, such as [item].')
   }
@@ -98,7 +122,12 @@ export function claim(input: unknown): Source {
       typeof source.then === 'function' ? 'Await it first.' : 'Pass an array, an iterable or an async iterable.'
     throw invalid(`The input cannot be iterated. ${advice}`)
   }
-  const iterator = open.call(source) as object
+  let iterator: object
+  try {
+    iterator = open.call(source) as object
+  } catch (error) {
+    throw wrap(error, 'INVALID_INPUT', "The input could not be opened. See this error's cause.")
+  }
   if (usedUp.has(iterator)) throw invalid(USED_UP)
   usedUp.add(iterator)
   if (isWebStream || isNodeStream(source)) usedUp.add(source)

@@ -6,7 +6,7 @@ import { createServer as createTlsServer } from 'node:https'
 import type { Duplex } from 'node:stream'
 import { Server as TlsServer } from 'node:tls'
 import { HushsetError, invalid } from '../errors.js'
-import type { ServeOptions } from './options.js'
+import type { Settings } from './options.js'
 
 export interface Mount {
   url(): string
@@ -14,13 +14,27 @@ export interface Mount {
   release(): Promise<void>
 }
 
-type Upgrade = (request: IncomingMessage, socket: Duplex, head: Buffer) => void
+export type Respond = (request: IncomingMessage, response: ServerResponse, route: string) => void
+export type Upgrade = (request: IncomingMessage, socket: Duplex, head: Buffer) => void
 type Listener = (request: IncomingMessage, ...rest: never[]) => void
 
-export async function mount(options: ServeOptions, upgrade: Upgrade): Promise<Mount> {
+/** What lies under the path. Without a path any prefix will do, since a proxy may pass its own on. */
+const ROUTE = /^(.*)\/(health|directory|directory\/evaluate|directory\/files\/[0-9a-f]{32})$/
+
+export async function mount(options: Settings, upgrade: Upgrade, respond: Respond): Promise<Mount> {
   const server = options.server ?? (await listen(options))
   const { path } = options
-  const isOurs = (request: IncomingMessage): boolean => path === undefined || request.url?.split('?')[0] === path
+  const pathOf = (request: IncomingMessage): string => request.url?.split('?')[0] ?? ''
+  const isOurs = (request: IncomingMessage): boolean => path === undefined || pathOf(request) === path
+  const routeOf = (request: IncomingMessage): string | undefined => {
+    const [, prefix, route] = pathOf(request).match(ROUTE) ?? []
+    return path === undefined || prefix === path.replace(/\/+$/, '') ? route : undefined
+  }
+  const answer = (request: IncomingMessage, response: ServerResponse): void => {
+    const route = routeOf(request)
+    if (route) respond(request, response, route)
+    else reply(426, 'This is a Hushset server. Use connect() or openDirectory().')(request, response)
+  }
   const reply = (status: number, text: string) => (_: IncomingMessage, response: ServerResponse) => {
     response.writeHead(status, { 'content-type': 'text/plain' }).end(`${text}\n`)
   }
@@ -32,8 +46,8 @@ export async function mount(options: ServeOptions, upgrade: Upgrade): Promise<Mo
     intercept(
       server,
       'request',
-      isOurs,
-      reply(426, 'This is a Hushset server. Use connect().'),
+      (request) => isOurs(request) || routeOf(request) !== undefined,
+      answer,
       reply(404, 'Not found'),
     ),
   ]
@@ -55,9 +69,12 @@ export async function mount(options: ServeOptions, upgrade: Upgrade): Promise<Mo
   }
 }
 
-async function listen({ port = 0, host = '127.0.0.1', tls }: ServeOptions): Promise<HttpServer> {
+async function listen({ port = 0, host = '127.0.0.1', tls, handshakeMs }: Settings): Promise<HttpServer> {
+  // Node allows no longer than its own limit on a whole request.
+  const ms = Math.ceil(Math.min(handshakeMs, 300_000))
+  const limits = { headersTimeout: ms, connectionsCheckingInterval: Math.ceil(ms / 4) }
   try {
-    const server = tls ? createTlsServer(tls) : createServer()
+    const server = tls ? createTlsServer({ ...limits, handshakeTimeout: ms, ...tls }) : createServer(limits)
     await once(server.listen(port, host), 'listening')
     return server
   } catch (cause) {

@@ -1,41 +1,27 @@
-/** The options of `serve`, and their checks. */
+/** Checks the options of `serve`, and fills in their defaults. */
 
-import type { Server as HttpServer, IncomingMessage } from 'node:http'
-import type { Server as HttpsServer, ServerOptions as TlsOptions } from 'node:https'
-import { type HushsetError, invalid } from '../errors.js'
-import { aFunction, aString, checkOptions, isObject, rule, SESSION_RULES, wholeNumber } from '../options.js'
-import type { Role, Session, SessionOptions } from '../types.js'
+import { totalmem } from 'node:os'
+import { secretsOf } from '../directory/directory.js'
+import { invalid } from '../errors.js'
+import {
+  aDuration,
+  aFunction,
+  aString,
+  checkOptions,
+  DEFAULT_TIMEOUT_MS,
+  isObject,
+  type Rule,
+  rule,
+  SESSION_RULES,
+  wholeNumber,
+} from '../options.js'
 import { parseOrigin } from './origins.js'
+import type { Grace, ServeOptions } from './types.js'
 
-export interface ServeOptions<R extends Role = Role> extends SessionOptions<R> {
-  /** 0, the default, takes any free port. */
-  port?: number | undefined
-  /** Loopback by default. */
-  host?: string | undefined
-  /** As for `https.createServer`: at least `key` and `cert`. */
-  tls?: TlsOptions | undefined
-  /** An existing server to share, in place of `port`, `host` and `tls`. It needs a `path`. */
-  server?: HttpServer | HttpsServer | undefined
-  path?: string | undefined
-  /** The pages that may connect, such as `https://app.example.com`, or `'*'`. The same origin by default. */
-  origins?: readonly string[] | '*' | undefined
-  /** Returns an account name to accept the client, or nothing to refuse it. */
-  authorize?: ((token: string | undefined, request: IncomingMessage) => Account | Promise<Account>) | undefined
-  /** Told of each session that fails. By default, those that are the server's own fault are logged. */
-  onError?: ((error: HushsetError, request: IncomingMessage) => void) | undefined
-}
-
-type Account = string | null | undefined
-
-/** Runs one client's session, which closes when this settles. */
-export type Handler<R extends Role = 'sender'> = (session: Session<R>, request: IncomingMessage) => unknown
-
-export interface Server {
-  /** The address to `connect` to. */
-  readonly url: string
-  /** Refuses new clients, and cancels the sessions in progress. */
-  close(): Promise<void>
-}
+export const aDirectory: Rule = rule(
+  'what buildDirectory or loadDirectory resolves to',
+  (value) => secretsOf(value) !== undefined,
+)
 
 const RULES = {
   ...SESSION_RULES,
@@ -53,15 +39,61 @@ const RULES = {
     (value) => value === '*' || (Array.isArray(value) && value.every((origin) => parseOrigin(origin) !== undefined)),
   ),
   authorize: aFunction,
+  directory: aDirectory,
+  quota: rule(
+    '{ items, seconds }, or false',
+    (value) => value === false || (isObject(value) && value.items !== undefined && value.seconds !== undefined),
+  ),
+  store: rule('a redis:// or rediss:// URL, or a client of ioredis or redis', (value) =>
+    typeof value === 'string'
+      ? /^rediss?:\/\//.test(value) && URL.canParse(value)
+      : isObject(value) && typeof value.multi === 'function',
+  ),
+  trustedProxies: (value: unknown) =>
+    Array.isArray(value) || !wholeNumber(0)(value) ? undefined : 'a list of addresses, or how many proxies there are',
+  maxSessions: wholeNumber(1),
+  maxSessionsPerAccount: wholeNumber(1),
+  maxMemory: rule('a number of bytes, 8 MiB or more', (bytes) => typeof bytes === 'number' && bytes >= 8 << 20),
+  handshakeMs: aDuration,
   onError: aFunction,
+  onEvent: aFunction,
 }
 
-export function checkServeOptions(options: ServeOptions, handler: unknown): void {
+const QUOTA_RULES = { items: wholeNumber(1), seconds: wholeNumber(1, 366 * 86_400), name: aString }
+
+type Defaulted = 'timeoutMs' | 'deadlineMs' | 'handshakeMs' | 'maxSessions' | 'maxSessionsPerAccount' | 'maxMemory'
+
+export type Settings = ServeOptions & Record<Defaulted, number>
+
+export function settle(options: ServeOptions, handler: unknown): Settings {
   checkOptions(options, RULES, 'serve')
-  if (typeof handler !== 'function')
-    throw invalid('serve needs a handler, such as (session) => session.intersect(items).')
-  if (!options.server) return
-  if (options.path === undefined) throw invalid("With server, give the path to take over, such as '/match'.")
-  const clash = (['port', 'host', 'tls'] as const).find((name) => options[name] !== undefined)
-  if (clash) throw invalid(`${clash} does not apply with server. Set it on that server.`)
+  if (options.quota) checkOptions(options.quota, QUOTA_RULES, 'quota')
+  if (handler === undefined ? !options.directory : typeof handler !== 'function') {
+    throw invalid('serve needs a directory, or a handler such as (session) => session.intersect(items).')
+  }
+  if (options.store && !(options.quota ?? options.directory))
+    throw invalid('store is where quotas are counted, so give a quota too.')
+  if (options.server) {
+    if (options.path === undefined) throw invalid("With server, give the path to take over, such as '/match'.")
+    const clash = (['port', 'host', 'tls'] as const).find((name) => options[name] !== undefined)
+    if (clash) throw invalid(`${clash} does not apply with server. Set it on that server.`)
+  }
+  const {
+    timeoutMs = DEFAULT_TIMEOUT_MS,
+    deadlineMs = 10 * 60_000,
+    handshakeMs = 10_000,
+    maxSessions = 1024,
+    maxSessionsPerAccount = 256,
+    maxMemory = Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2,
+  } = options
+  return { ...options, timeoutMs, deadlineMs, handshakeMs, maxSessions, maxSessionsPerAccount, maxMemory }
+}
+
+export function graceOf(options: Grace, byDefault: number, caller: string): number {
+  checkOptions(
+    options,
+    { graceMs: (ms) => (ms === 0 ? undefined : aDuration(ms)?.replace('from 1', 'from 0')) },
+    caller,
+  )
+  return options.graceMs ?? byDefault
 }

@@ -1,104 +1,82 @@
-/** The server party: one session for each WebSocket client. */
+/** The server party: sessions over WebSocket, and a directory over HTTP, behind one door. */
 
-import type { IncomingMessage } from 'node:http'
-import { WebSocketServer } from 'ws'
+import { openWorkshop } from '../directory/workshop-node.js'
 import { loadEngine } from '../engine/node.js'
-import { type ErrorCode, HushsetError, wrap } from '../errors.js'
-import { abortError, Connection } from '../session/connection.js'
-import { lendSession } from '../session/session.js'
-import { nodeTransport, SOCKET_OPTIONS } from '../transport/node-socket.js'
+import { abortError, invalid } from '../errors.js'
 import type { Role } from '../types.js'
+import { addressReader } from './addresses.js'
+import { Capacity } from './capacity.js'
+import { Catalogue, LINGER_MS } from './catalogue.js'
+import { drain } from './drain.js'
 import { mount } from './mount.js'
-import { checkServeOptions, type Handler, type ServeOptions, type Server } from './options.js'
-import { isAllowedOrigin } from './origins.js'
+import { aDirectory, graceOf, settle } from './options.js'
+import { openLedger } from './quota.js'
+import { Routes } from './routes.js'
+import { sessionDoor } from './sessions.js'
+import type { Handler, ServeOptions, Server } from './types.js'
+import type { House } from './visit.js'
 
-const DEFAULT_DEADLINE_MS = 10 * 60_000
+const CLOSING_GRACE_MS = 30_000
 
-/** Any client can cause the other errors at will, so by default they stay out of the log. */
-const OWN_FAULTS: ErrorCode[] = ['INVALID_INPUT', 'UNSUPPORTED', 'CORRUPT_DATA', 'INTERNAL']
-
-function logOwnFault(error: HushsetError): void {
-  if (!error.remote && OWN_FAULTS.includes(error.code)) console.error('A Hushset session failed:', error)
-}
-
-/** Listens for clients, and calls `handler` with a session for each. The role is `sender` by default. */
-export async function serve<R extends Role = 'sender'>(options: ServeOptions<R>, handler: Handler<R>): Promise<Server> {
-  checkServeOptions(options, handler)
-  const settings = { ...options, deadlineMs: options.deadlineMs ?? DEFAULT_DEADLINE_MS }
-  const engine = await loadEngine(options.engine)
-  const sockets = new WebSocketServer({ ...SOCKET_OPTIONS, noServer: true, clientTracking: false })
-  const connections = new Set<Connection>()
-
-  const mounted = await mount(options, (request, socket, head) => {
-    sockets.handleUpgrade(request, socket, head, (client) => {
-      const connection = new Connection(engine, nodeTransport(client), settings)
-      connections.add(connection)
-      void connection.closed.then(() => connections.delete(connection))
-      void attend(connection, request, settings, handler)
-    })
-  })
-
-  let closing: Promise<void> | undefined
-  const close = (): Promise<void> => {
-    options.signal?.removeEventListener('abort', close)
-    for (const connection of connections) connection.fail(new HushsetError('ABORTED', 'The server was closed.'))
-    closing ??= Promise.all([mounted.release(), ...[...connections].map(({ closed }) => closed)]).then(() => {})
-    return closing
+/** Serves `options.directory`, and calls `handler` with a session for each client. The role is `sender` by default. */
+export async function serve<R extends Role = 'sender'>(
+  options: ServeOptions<R>,
+  handler?: Handler<R>,
+): Promise<Server> {
+  const settings = settle(options, handler)
+  const { signal } = settings
+  const house: House = {
+    settings,
+    capacity: new Capacity(settings),
+    addressOf: addressReader(settings.trustedProxies),
+    isClosing: false,
+    guests: new Set(),
   }
-  if (options.signal?.aborted) {
-    await close()
-    throw abortError(options.signal)
+  const [engine, workshop, ledger] = [
+    await loadEngine(settings.engine),
+    await openWorkshop(settings),
+    await openLedger(settings),
+  ]
+  const catalogue = new Catalogue(workshop, settings.directory)
+  const release = (): void => {
+    signal?.removeEventListener('abort', cancel)
+    ledger.close()
+    catalogue.close()
   }
-  options.signal?.addEventListener('abort', close)
+  const cancel = (): Promise<void> => close(0)
+  const upgrade = sessionDoor(house, engine, settings.quota ? ledger : undefined, handler as Handler<Role> | undefined)
+  const mounted = await mount(settings, upgrade, new Routes(house, catalogue, ledger, workshop).respond).catch(
+    (error) => {
+      release()
+      throw error
+    },
+  )
+
+  let closed: Promise<void> | undefined
+  const close = async (graceMs: number): Promise<void> => {
+    house.isClosing = true
+    await drain(house.guests, graceMs)
+    closed ??= mounted.release().then(release)
+    await closed
+  }
+  if (signal?.aborted) {
+    await cancel()
+    throw abortError(signal)
+  }
+  signal?.addEventListener('abort', cancel)
   return {
     get url() {
       return mounted.url()
     },
-    close,
+    get load() {
+      return house.capacity.load
+    },
+    setDirectory(directory, grace = {}) {
+      const expected = aDirectory(directory)
+      if (expected) throw invalid(`setDirectory needs ${expected}.`)
+      catalogue.set(directory, graceOf(grace, LINGER_MS, 'setDirectory'))
+    },
+    // As an event's listener it is given a signal's name or the like, which is no option.
+    close: async (grace) => await close(graceOf(typeof grace === 'object' ? grace : {}, CLOSING_GRACE_MS, 'close')),
   }
-}
-
-/** Never rejects: one client's failure must not reach the process. */
-async function attend<R extends Role>(
-  connection: Connection,
-  request: IncomingMessage,
-  options: ServeOptions<R>,
-  handler: Handler<R>,
-): Promise<void> {
-  try {
-    const account = await admit(connection, request, options)
-    const role = (options.role ?? 'sender') as R
-    await lendSession(connection, { ...options, role, account }, (session) => handler(session, request))
-  } catch (thrown) {
-    const error = wrap(thrown, 'INTERNAL', "The server's handler or authorize threw. See this error's cause.")
-    connection.fail(error)
-    try {
-      await (options.onError ?? logOwnFault)(error, request)
-    } catch (failure) {
-      console.error("Hushset's onError threw:", failure)
-    }
-  }
-}
-
-/** Exchanges opening frames, and gives the client's account. */
-async function admit(
-  connection: Connection,
-  request: IncomingMessage,
-  options: ServeOptions,
-): Promise<string | undefined> {
-  const { authorize, origins, deadlineMs } = options
-  if (!isAllowedOrigin(request, origins)) {
-    throw new HushsetError('UNAUTHORIZED', 'A page of another origin tried to connect. Add it to origins to allow it.')
-  }
-  return await connection.within(deadlineMs, async () => {
-    if (!authorize) connection.post({ type: 'open', token: undefined })
-    const { token } = await connection.expect('opened')
-    if (!authorize) return undefined
-    const account: unknown = await connection.guard(Promise.resolve(authorize(token, request)))
-    if (typeof account !== 'string' || account === '') {
-      throw new HushsetError('UNAUTHORIZED', 'authorize gave no account name, so the client was refused.')
-    }
-    connection.post({ type: 'open', token: undefined })
-    return account
-  })
 }

@@ -1,11 +1,10 @@
 /** Joins a party to a transport, and holds the one error that ends them both. */
 
 import type { Command, Engine, Party, PartyEvent } from '../engine/types.js'
-import { HushsetError } from '../errors.js'
+import { abortError, deadlineError, HushsetError } from '../errors.js'
+import { DEFAULT_TIMEOUT_MS } from '../options.js'
 import { MAX_BACKLOG, type Transport } from '../transport/types.js'
 import type { EngineName, SessionOptions } from '../types.js'
-
-const DEFAULT_TIMEOUT_MS = 30_000
 
 type EventOf<T extends PartyEvent['type']> = Extract<PartyEvent, { type: T }>
 /** Events that someone waits for. Each is kept until then, since it may come first. */
@@ -13,10 +12,13 @@ type Awaitable = 'opened' | 'proposal' | 'done'
 
 export class Connection {
   readonly engine: EngineName
+  /** Settles once the party has let go of its memory. */
+  readonly released: Promise<void>
   /** Settles once the party and the transport are both released. */
   readonly closed: Promise<void>
   error: HushsetError | undefined
   onProgress: ((event: EventOf<'progress'>) => void) | undefined
+  onDemand: ((event: EventOf<'demand'>) => void) | undefined
   readonly #transport: Transport
   readonly #party: Party
   readonly #arrived = new Map<Awaitable, PartyEvent>()
@@ -28,9 +30,10 @@ export class Connection {
   constructor(engine: Engine, transport: Transport, options: SessionOptions) {
     this.engine = engine.name
     this.#transport = transport
-    this.closed = new Promise<void>((resolve) => {
+    this.released = new Promise<void>((resolve) => {
       this.#onPartyEnd = resolve
-    }).then(() => transport.close())
+    })
+    this.closed = this.released.then(() => transport.close())
     const settings = { timeoutMs: options.timeoutMs ?? DEFAULT_TIMEOUT_MS, threads: options.threads }
     this.#party = engine.startParty(settings, (event) => this.#handle(event))
     transport.listen({
@@ -48,7 +51,7 @@ export class Connection {
 
   /** Ends the connection, and tells the peer. The first error stands. */
   fail(error: HushsetError): void {
-    if (this.#settle(error)) this.#party.post({ type: 'abort', code: error.code })
+    if (this.#settle(error)) this.#party.post({ type: 'abort', code: error.code, retryAfterMs: error.retryAfterMs })
   }
 
   /** Fails when the signal aborts, until the returned function is called or the connection ends. */
@@ -67,9 +70,8 @@ export class Connection {
   }
 
   /** Fails the connection if `work` takes longer than `deadlineMs`. */
-  async within<T>(deadlineMs: number | undefined, work: () => Promise<T>): Promise<T> {
-    const expire = (): void =>
-      this.fail(new HushsetError('TIMEOUT', `The deadline of ${deadlineMs} ms passed. Try again, or raise deadlineMs.`))
+  async within<T>(deadlineMs: number | undefined, work: () => Promise<T>, option = 'deadlineMs'): Promise<T> {
+    const expire = (): void => this.fail(deadlineError(option, deadlineMs))
     const timer = Number.isFinite(deadlineMs) ? setTimeout(expire, deadlineMs) : undefined
     try {
       return await work()
@@ -117,12 +119,14 @@ export class Connection {
       }
     } else if (event.type === 'failed') {
       const reason = event.code === 'DISCONNECTED' ? this.#endReason : undefined
-      this.#settle(reason ?? new HushsetError(event.code, event.message, { remote: event.remote }))
+      this.#settle(reason ?? new HushsetError(event.code, event.message, event))
       this.#onPartyEnd()
     } else if (this.error) {
       // A Worker's events may still be on their way.
     } else if (event.type === 'progress') {
       this.onProgress?.(event)
+    } else if (event.type === 'demand') {
+      this.onDemand?.(event)
     } else {
       if (event.type === 'done') this.#arrived.delete('proposal')
       this.#arrived.set(event.type, event)
@@ -137,10 +141,4 @@ export class Connection {
     this.#onArrival?.()
     return true
   }
-}
-
-export function abortError(signal: AbortSignal | undefined): HushsetError {
-  return new HushsetError('ABORTED', 'The signal cancelled the session. Open a new one to try again.', {
-    cause: signal?.reason,
-  })
 }

@@ -1,14 +1,15 @@
 /** The three ways to open a session, given what differs between a browser and Node. */
 
 import type { Engine } from '../engine/types.js'
-import { HushsetError, invalid, wrap } from '../errors.js'
-import { checkOptions, rule, SESSION_RULES } from '../options.js'
+import { abortError, HushsetError, invalid } from '../errors.js'
+import { checkOptions, SESSION_RULES } from '../options.js'
+import { aToken, fetchToken } from '../token.js'
 import { joinedTransports } from '../transport/memory.js'
 import { socketUrl } from '../transport/socket.js'
 import { streamTransport } from '../transport/streams.js'
 import type { Transport } from '../transport/types.js'
 import type { ByteStreams, ConnectOptions, Role, Session, SessionOptions } from '../types.js'
-import { abortError, Connection } from './connection.js'
+import { Connection } from './connection.js'
 import { createSession } from './session.js'
 
 export interface Platform {
@@ -25,30 +26,10 @@ export interface Openers {
   pair(options?: Omit<SessionOptions, 'role'>): Promise<[Session<'receiver'>, Session<'sender'>]>
 }
 
-const aToken = rule('a string or a function', (value) => typeof value === 'string' || typeof value === 'function')
-
 function start<R extends Role>(connection: Connection, role: R, options: SessionOptions, token?: string): Session<R> {
   connection.post({ type: 'open', token })
   connection.abortOn(options.signal)
   return createSession(connection, role, options)
-}
-
-async function fetchToken({ token, signal }: ConnectOptions): Promise<string | undefined> {
-  if (typeof token !== 'function') return token
-  let abort = (): void => {}
-  try {
-    const fetched: unknown = await new Promise((resolve, reject) => {
-      abort = () => reject(abortError(signal))
-      signal?.addEventListener('abort', abort)
-      Promise.resolve(token()).then(resolve, reject)
-    })
-    if (typeof fetched === 'string') return fetched
-    throw invalid('The token function must give a string.')
-  } catch (error) {
-    throw wrap(error, 'UNAUTHORIZED', "The token function failed. See this error's cause.")
-  } finally {
-    signal?.removeEventListener('abort', abort)
-  }
 }
 
 export function openers(platform: Platform): Openers {

@@ -1,9 +1,9 @@
 /** One operation, from the caller's input to the caller's result. */
 
 import { encodeFields, Fields } from '../engine/fields.js'
-import { HushsetError } from '../errors.js'
-import { readInput } from '../input/read.js'
-import type { Source } from '../input/source.js'
+import { type HushsetError, tellProgress } from '../errors.js'
+import { type Loaded, readInput } from '../input/read.js'
+import { knownLength, type Source } from '../input/source.js'
 import { REQUEST_RULES } from '../options.js'
 import type { Completed, Role } from '../types.js'
 import type { Connection } from './connection.js'
@@ -15,18 +15,28 @@ export interface Call {
   role: Role
   input: Source
   options: AnyOptions
+  /** Present on a server. */
+  gate: Gate | undefined
+}
+
+/** A server's say in an operation. Each promise resolves when it may go on, or rejects to refuse it. */
+export interface Gate {
+  /** Before any input is read. `items` is given if the input's length is known. */
+  begin(items: number | undefined): Promise<void>
+  /** As the input is read, with the totals so far. */
+  load(items: number, bytes: number): Promise<void>
+  /** Once the peer has announced its size, and before any item is evaluated. */
+  admit(peerSize: number, memory: number): Promise<void>
+  end(operation: string, error: HushsetError | undefined): void
 }
 
 export async function perform(connection: Connection, call: Call): Promise<Completed> {
-  const { operation, role, input, options } = call
+  const { operation, role, input, options, gate } = call
   const timeline = new Timeline()
+  const fail = (error: HushsetError): void => connection.fail(error)
   const progress = (phase: string, fraction: number): void => {
     timeline.enter(phase)
-    try {
-      options.onProgress?.({ phase, fraction })
-    } catch (cause) {
-      connection.fail(new HushsetError('ABORTED', "onProgress threw. See this error's cause.", { cause }))
-    }
+    tellProgress(options.onProgress, { phase, fraction }, fail)
   }
   const checkAlive = (): void => {
     if (connection.error) throw connection.error
@@ -37,13 +47,22 @@ export async function perform(connection: Connection, call: Call): Promise<Compl
 
   connection.post({ type: 'prepare', request: encodeRequest(call, connection.engine) })
   progress('input', 0)
-  const post = connection.post.bind(connection)
+  const loaded = { items: 0, bytes: 0 }
+  const post = (batch: Loaded): void => {
+    if (batch.type === 'items') loaded.items += batch.lengths.length
+    loaded.bytes += batch.bytes.length
+    connection.post(batch)
+  }
+  const pace = gate && (() => gate.load(Math.max(loaded.items, options.padTo ?? 0), loaded.bytes))
+  if (gate) await connection.guard(gate.begin(knownLength(input)))
   const originals = await connection.guard(
-    readInput(input, { encodeValue, keeps, normalize: options.normalize, post, checkAlive }),
+    readInput(input, { encodeValue, keeps, normalize: options.normalize, post, checkAlive, pace }),
   )
 
   progress('handshake', 0)
   connection.onProgress = (event) => progress(event.phase, event.fraction)
+  connection.onDemand = ({ peerSize, memory }) =>
+    gate?.admit(peerSize, memory).then(() => connection.post({ type: 'admit' }), fail)
   connection.post({ type: 'start' })
   const report = new Fields((await connection.next('done')).bytes)
   connection.onProgress = undefined
@@ -53,7 +72,18 @@ export async function perform(connection: Connection, call: Call): Promise<Compl
   return { ...result, stats: timeline.finish(report, connection.engine) }
 }
 
-function encodeRequest({ operation, role, options }: Call, engine: string): Uint8Array {
-  const stated = Object.keys(REQUEST_RULES).map((name) => [name, options[name as keyof AnyOptions]])
-  return encodeFields({ ...Object.fromEntries(stated), operation, role, engine, normalize: options.normalize?.name })
+function encodeRequest({ operation, role, options, gate }: Call, engine: string): Uint8Array {
+  // No valid value is this long, and the core will say so.
+  const stated = Object.keys(REQUEST_RULES).map((name) => [
+    name,
+    options[name as keyof AnyOptions]?.toString().slice(0, 256),
+  ])
+  return encodeFields({
+    ...Object.fromEntries(stated),
+    operation,
+    role,
+    engine,
+    normalize: options.normalize?.name,
+    gated: gate && 'true',
+  })
 }

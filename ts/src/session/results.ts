@@ -2,19 +2,8 @@
 
 import { decodeText, type Fields } from '../engine/fields.js'
 
-import { Turn } from '../turns.js'
+import { forEachIndex } from '../turns.js'
 import type { Item } from '../types.js'
-
-const STRIDE = 1024
-
-/** Calls `visit` for each index below `count`, without holding the thread. */
-async function forEachIndex(count: number, visit: (index: number) => void): Promise<void> {
-  const turn = new Turn()
-  for (let start = 0; start < count; start += STRIDE) {
-    if (turn.isOver()) await turn.next()
-    for (let index = start, end = Math.min(count, start + STRIDE); index < end; index++) visit(index)
-  }
-}
 
 interface Matches {
   items: Item[]

@@ -5,20 +5,26 @@ import { claim, release } from '../input/source.js'
 import { checkOptions, OPERATION_RULES } from '../options.js'
 import type { Completed, Proposal, Role, Session, SessionOptions } from '../types.js'
 import type { Connection } from './connection.js'
-import { type Call, perform } from './operation.js'
+import { type Call, type Gate, perform } from './operation.js'
 import type { AnyOptions } from './operations.js'
 
 export function createSession<R extends Role>(connection: Connection, role: R, options: SessionOptions): Session<R> {
   return typed(new QueuedSession(connection, role, options.deadlineMs))
 }
 
+interface Loan {
+  account: string | undefined
+  /** Makes one for each operation. */
+  openGate(): Gate
+}
+
 /** Gives a server's session to its handler, and closes it afterwards. */
 export async function lendSession<R extends Role>(
   connection: Connection,
-  options: SessionOptions<R> & { role: R; account: string | undefined },
+  options: SessionOptions<R> & { role: R } & Loan,
   borrower: (session: Session<R>) => unknown,
 ): Promise<void> {
-  const session = new QueuedSession(connection, options.role, options.deadlineMs, { account: options.account })
+  const session = new QueuedSession(connection, options.role, options.deadlineMs, options)
   await borrower(typed(session))
   if (session.isBusy()) throw invalid('The handler settled before its operation did. Return or await the operation.')
   await session.close()
@@ -35,20 +41,15 @@ class QueuedSession {
   readonly #connection: Connection
   readonly #deadlineMs: number | undefined
   #last: Promise<unknown> = Promise.resolve()
-  readonly #isLent: boolean
+  readonly #loan: Loan | undefined
   #unsettled = 0
   /** The error that a caller has already been given. */
   #reported: HushsetError | undefined
 
-  constructor(
-    connection: Connection,
-    role: Role,
-    deadlineMs: number | undefined,
-    loan?: { account: string | undefined },
-  ) {
+  constructor(connection: Connection, role: Role, deadlineMs: number | undefined, loan?: Loan) {
     this.role = role
     this.account = loan?.account
-    this.#isLent = loan !== undefined
+    this.#loan = loan
     this.#connection = connection
     this.#deadlineMs = deadlineMs
   }
@@ -104,11 +105,12 @@ class QueuedSession {
       // A copy, so that changing the object later cannot change what is revealed.
       const names = Object.keys(OPERATION_RULES) as Array<keyof AnyOptions>
       const options: AnyOptions = Object.fromEntries(names.map((name) => [name, stated[name]]))
-      const call = { operation, role: this.role, input: claim(given), options }
+      const call = { operation, role: this.role, input: claim(given), options, gate: this.#loan?.openGate() }
       const stopListening = this.#connection.abortOn(options.signal)
       return this.#enqueue(
         () => perform(this.#connection, call),
-        () => {
+        (error) => {
+          call.gate?.end(operation, error)
           stopListening()
           release(call.input)
         },
@@ -121,17 +123,16 @@ class QueuedSession {
     }
   }
 
-  #enqueue<T>(work: () => Promise<T>, cleanUp = ignore): Promise<T> {
-    const result = this.#last.then(() => this.#run(work))
-    this.#last = result.then(ignore, ignore)
-    const call = result.finally(() => {
+  #enqueue<T>(work: () => Promise<T>, cleanUp: (error?: HushsetError) => void = ignore): Promise<T> {
+    const call = this.#last.then(() => this.#run(work))
+    const settle = (error?: HushsetError): void => {
       this.#unsettled--
-      cleanUp()
-    })
+      cleanUp(error)
+    }
+    this.#last = call.then(() => settle(), settle)
     this.#unsettled++
     // A client can make any call fail. That must not end a server whose handler has not yet awaited it.
-    if (this.#isLent) call.catch(ignore)
-    return call
+    return this.#loan ? call : call.then()
   }
 
   async #run<T>(work: () => Promise<T>): Promise<T> {

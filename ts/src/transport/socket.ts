@@ -63,8 +63,8 @@ function explain(cause: SocketEvent['error'], wasConnecting: boolean): HushsetEr
   return new HushsetError('PEER_MISBEHAVED', message, { cause })
 }
 
-/** The ws(s) address for a ws(s), http(s) or relative URL. Errors omit it, as it may hold secrets. */
-export function socketUrl(url: string | URL): string {
+/** The http(s) address for a ws(s), http(s) or relative URL. Errors omit it, as it may hold secrets. */
+export function webUrl(url: string | URL): URL {
   const base = (globalThis as { document?: Document }).document?.baseURI ?? globalThis.location?.href
   let parsed: URL | undefined
   try {
@@ -76,5 +76,9 @@ export function socketUrl(url: string | URL): string {
     throw invalid('The URL must start with ws://, wss://, http:// or https://, or in a page be relative.')
   }
   parsed.hash = ''
-  return parsed.href.replace(/^http/, 'ws')
+  return new URL(parsed.href.replace(/^ws/, 'http'))
+}
+
+export function socketUrl(url: string | URL): string {
+  return webUrl(url).href.replace(/^http/, 'ws')
 }

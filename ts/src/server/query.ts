@@ -1,0 +1,65 @@
+/** The server's side of a directory query: reading the points, paying for them, and evaluating them. */
+
+import type { IncomingMessage } from 'node:http'
+import { buffer } from 'node:stream/consumers'
+import { JOB_POINTS, MAX_QUERY, POINT_BYTES } from '../directory/manifest.js'
+import { entryAt } from '../directory/rows.js'
+import type { Job, Workshop } from '../directory/workshop.js'
+import { HushsetError } from '../errors.js'
+import type { Scope } from '../scope.js'
+
+/** The slowest upload that is waited for, in bytes a millisecond. */
+const SLOWEST_RATE = 16
+
+/** The body is held as chunks, whole, as jobs and as results, and then the answer. */
+export const QUERY_COPIES = 6
+
+/** How many points the request announces. Nothing of its body has been read. */
+export function countPoints({ headers }: IncomingMessage): number {
+  const count = Number(headers['content-length']) / POINT_BYTES
+  if (count > MAX_QUERY) throw new HushsetError('LIMIT_EXCEEDED', `A query has at most ${MAX_QUERY} points.`)
+  if (!Number.isInteger(count) || count < 1)
+    throw new HushsetError('PEER_MISBEHAVED', 'A query needs a Content-Length of one or more whole points.')
+  return count
+}
+
+export async function readPoints(
+  request: IncomingMessage,
+  count: number,
+  handshakeMs: number,
+  scope: Scope,
+): Promise<Uint8Array> {
+  const stop = scope.failAfter(
+    handshakeMs + (count * POINT_BYTES) / SLOWEST_RATE,
+    new HushsetError('TIMEOUT', 'The query arrived too slowly.'),
+  )
+  try {
+    return await buffer(request)
+  } catch (cause) {
+    throw new HushsetError('DISCONNECTED', 'The client left before its query had arrived.', { cause })
+  } finally {
+    stop()
+  }
+}
+
+/** Gives the evaluated points, then one proof for them all. */
+export async function evaluate(
+  points: Uint8Array,
+  key: Uint8Array,
+  workshop: Workshop,
+  scope: Scope,
+): Promise<Uint8Array> {
+  const jobAt = (job: number): Job => ({
+    task: 'evaluate',
+    key,
+    first: job * JOB_POINTS,
+    blinded: entryAt(points, JOB_POINTS * POINT_BYTES, job),
+  })
+  const results = await workshop.perform(Math.ceil(points.length / POINT_BYTES / JOB_POINTS), jobAt, scope.check)
+  const proof = await workshop.performOne({
+    task: 'prove',
+    key,
+    blindedSums: results.map((result) => result.bytes('blindedSum')),
+  })
+  return Buffer.concat([...results.map((result) => result.bytes('evaluated')), proof.bytes('proof')])
+}

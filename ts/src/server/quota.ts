@@ -1,0 +1,95 @@
+/** Counts the items that each client has had evaluated, in memory or in Redis. */
+
+import { once } from 'node:events'
+import { HushsetError, ignore, invalid } from '../errors.js'
+import { LONGEST_TIMER_MS } from '../options.js'
+import { inScope } from '../scope.js'
+import type { Quota, ServeOptions } from './types.js'
+
+const DIRECTORY_DEFAULT: Quota = { items: 20_000, seconds: 86_400 }
+
+/** A store that takes longer than this is taken to be down. */
+const STORE_TIMEOUT_MS = 2000
+
+export interface Ledger {
+  /** Rejects with `RATE_LIMITED` unless the items fit in what the client has left. They are never given back. */
+  charge(client: string, items: number): Promise<void>
+  isHealthy(): Promise<boolean>
+  close(): void
+}
+
+const UNLIMITED: Ledger = { charge: async () => {}, isHealthy: async () => true, close: ignore }
+
+async function connectRedis(url: string): Promise<{ disconnect(): void }> {
+  const { Redis } = await import('ioredis')
+  // No command waits for a reconnection or is sent twice.
+  const settings = {
+    enableOfflineQueue: false,
+    autoResendUnfulfilledCommands: false,
+    maxRetriesPerRequest: 0,
+    connectTimeout: STORE_TIMEOUT_MS,
+  }
+  const client = new Redis(url, { ...settings, retryStrategy: (attempts) => Math.min(100 * attempts, 1000) }).on(
+    'error',
+    ignore,
+  )
+  // A server may start during an outage. It refuses clients until the store is back.
+  await once(client, 'ready', { signal: AbortSignal.timeout(STORE_TIMEOUT_MS) }).catch(ignore)
+  return client
+}
+
+export async function openLedger({ quota = DIRECTORY_DEFAULT, store }: ServeOptions): Promise<Ledger> {
+  if (!quota) return UNLIMITED
+  if (!store && 1000 * quota.seconds > LONGEST_TIMER_MS) throw invalid('A quota of more than 24 days needs a store.')
+  const { RateLimiterMemory, RateLimiterRedis, RateLimiterRes } = await import('rate-limiter-flexible')
+  const own = typeof store === 'string' ? await connectRedis(store) : undefined
+  const [rules, storeClient] = [
+    { points: quota.items, duration: quota.seconds, keyPrefix: `hushset:${quota.name ?? 'quota'}` },
+    own ?? store,
+  ]
+  const limiter = storeClient
+    ? new RateLimiterRedis({
+        ...rules,
+        storeClient,
+        rejectIfRedisNotReady: true,
+        useRedisPackage: !('defineCommand' in (storeClient as object)),
+      })
+    : new RateLimiterMemory(rules)
+
+  /** Gives how long to wait, or nothing if the items were counted. */
+  const spend = async (client: string, items: number): Promise<number | undefined> => {
+    // The limiter counts even what it refuses, so a request that is too large must not reach it.
+    const used = await limiter.get(client)
+    const isCurrent = used !== null && used.msBeforeNext > 0
+    if ((isCurrent ? used.consumedPoints : 0) + items > quota.items)
+      return isCurrent ? used.msBeforeNext : 1000 * quota.seconds
+    return await limiter.consume(client, items).then(
+      () => undefined,
+      (refusal) => (refusal instanceof RateLimiterRes ? refusal.msBeforeNext : Promise.reject(refusal)),
+    )
+  }
+  const ask = <T>(work: () => Promise<T>): Promise<T> => inScope([], STORE_TIMEOUT_MS, work)
+
+  return {
+    async charge(client, items) {
+      const waitMs = await ask(() => spend(client, items)).catch((error: HushsetError) => {
+        // Only its words are kept, since a Redis error may carry the command and its password.
+        const cause = new Error(error.cause instanceof Error ? error.cause.message : 'It did not answer.')
+        throw new HushsetError('RATE_LIMITED', "The quota's store is down, so the client was refused.", {
+          cause,
+          retryAfterMs: 1000,
+        })
+      })
+      if (waitMs === undefined) return
+      throw new HushsetError('RATE_LIMITED', `The client's ${items} items do not fit in what is left of its quota.`, {
+        retryAfterMs: Math.max(1, waitMs),
+      })
+    },
+    isHealthy: () =>
+      ask(() => limiter.get('health')).then(
+        () => true,
+        () => false,
+      ),
+    close: () => own?.disconnect(),
+  }
+}
