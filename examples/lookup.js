@@ -8,7 +8,7 @@ const prices = new Map([
   ['sku-2', '19.00'],
 ])
 
-const server = await serve({ port: 0 }, async (session) => {
+const server = await serve({ port: 0, quota: { items: 20_000, seconds: 86_400 } }, async (session) => {
   const { operation } = await session.proposal()
   if (operation === 'lookup') await session.lookup(prices)
   else await session.intersect(prices.keys())

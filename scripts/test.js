@@ -1,12 +1,13 @@
 /** `npm test`: builds, then runs the Rust, Node and browser tests. */
 
 import { compilePackage, compileSeededEngines } from './lib/compile.js'
-import { ensureChromium, WASM_TARGET } from './lib/setup.js'
+import { ensureChromium, ensureServers, WASM_TARGET } from './lib/setup.js'
 import { nodeTool, run } from './lib/shell.js'
 
 await compilePackage()
 compileSeededEngines()
 await ensureChromium()
+ensureServers()
 
 run(['cargo', 'test', '--locked', '--package', 'hushset-kernels', '--package', 'hushset-core'])
 run(['cargo', 'test', '--locked', '--package', 'hushset-kernels', '--tests', '--target', WASM_TARGET])

@@ -1,7 +1,8 @@
 // Checked by the compiler, never run: a party's type has only the fields that it is meant to learn.
 
 import { connect, type Item, openSession, pair, type Reveal, type Session } from 'hushset'
-import { serve } from 'hushset/node'
+import { openDirectory } from 'hushset/discovery'
+import { buildDirectory, generateKey, serve } from 'hushset/node'
 
 type Same<A, B> = (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false
 declare function typeOf<Actual>(value: Actual): { is<Expected>(proof: Same<Actual, Expected>): void }
@@ -28,6 +29,13 @@ typeOf((await sender.privateId(names)).ids).is<Array<string | null>>(true)
 typeOf((await sender.shares(names)).shares).is<Uint8Array[]>(true)
 typeOf((await receiver.shares(names)).size).is<number>(true)
 
+const directory = await buildDirectory(new Map<string, Uint8Array>(), { key: generateKey() })
+const remote = await openDirectory((await serve({ directory, quota: { items: 9, seconds: 9 } })).url)
+typeOf((await remote.find(names)).items).is<string[]>(true)
+typeOf((await remote.find(names)).labels).is<Item[] | undefined>(true)
+
+// @ts-expect-error A directory needs a key.
+await buildDirectory(names, {})
 // @ts-expect-error A sum revealed to the sender alone is not the receiver's.
 typeOf((await receiver.sum(names, { reveal: 'sender' })).sum)
 // @ts-expect-error The sender of shares learns no size.

@@ -6,7 +6,7 @@
 import { createHash } from 'node:crypto'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { join } from 'node:path'
+import { delimiter, join } from 'node:path'
 import { attempt, nodeTool, output, prependToPath, root, run, say, stop, which } from './shell.js'
 
 const cache = process.env.HUSHSET_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'hushset')
@@ -28,6 +28,35 @@ export function ensurePackages(folder = root) {
   writeFileSync(stamp, lock)
 }
 
+/** @param {string[]} packages */
+function installWithApt(packages) {
+  if (process.getuid?.() !== 0 || !which('apt-get')) return
+  say(`installing ${packages.join(' and ')} with apt`)
+  attempt(['apt-get', 'update', '-qq'])
+  attempt(['apt-get', 'install', '-y', '-qq', ...packages], { env: { DEBIAN_FRONTEND: 'noninteractive' } })
+}
+
+/**
+ * @param {string} prefix
+ * @param {string[]} packages
+ */
+function installWithConda(prefix, packages) {
+  const conda = ['micromamba', 'mamba', 'conda'].find(which)
+  if (!conda) return
+  say(`installing ${packages.join(' and ')} from conda-forge`)
+  attempt([
+    conda,
+    'create',
+    '--yes',
+    '--prefix',
+    prefix,
+    '--override-channels',
+    '--channel',
+    'conda-forge',
+    ...packages,
+  ])
+}
+
 /** @returns {boolean} */
 function hasRustWithTarget() {
   const least = readFileSync(join(root, 'Cargo.toml'), 'utf8').match(/rust-version = "1\.(\d+)"/)?.[1]
@@ -47,22 +76,7 @@ function ensureRust() {
   }
   prependToPath(join(prefix, 'bin'))
   if (hasRustWithTarget()) return
-  const conda = ['micromamba', 'mamba', 'conda'].find(which)
-  if (conda) {
-    say(`installing Rust ${CONDA_RUST} from conda-forge`)
-    const packages = [`rust=${CONDA_RUST}`, `rust-std-${WASM_TARGET}=${CONDA_RUST}`]
-    attempt([
-      conda,
-      'create',
-      '--yes',
-      '--prefix',
-      prefix,
-      '--override-channels',
-      '--channel',
-      'conda-forge',
-      ...packages,
-    ])
-  }
+  installWithConda(prefix, [`rust=${CONDA_RUST}`, `rust-std-${WASM_TARGET}=${CONDA_RUST}`])
   if (!hasRustWithTarget())
     stop(`a current Rust with the ${WASM_TARGET} target is needed. Get it from https://rustup.rs.`)
 }
@@ -111,14 +125,22 @@ export async function ensureChromium() {
       '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
       chromium.executablePath(),
     ].find((path) => path && existsSync(path))
-  if (!find() && process.getuid?.() === 0 && which('apt-get')) {
-    say('installing Chromium with apt')
-    attempt(['apt-get', 'update', '-qq'])
-    attempt(['apt-get', 'install', '-y', '-qq', 'chromium'], { env: { DEBIAN_FRONTEND: 'noninteractive' } })
-  }
+  if (!find()) installWithApt(['chromium'])
   if (!find()) {
     say("installing Playwright's Chromium")
     attempt([...nodeTool('playwright-core/cli.js'), 'install', 'chromium'])
   }
   process.env.HUSHSET_CHROMIUM = find() ?? stop('Chromium is needed. Install it, or set HUSHSET_CHROMIUM to its path.')
+}
+
+/** Puts Redis and nginx on the path. The tests start their own, on loopback. */
+export function ensureServers() {
+  const prefix = join(cache, 'servers')
+  const folders = ['/usr/sbin', join(prefix, 'bin'), join(prefix, 'sbin')]
+  process.env.PATH = [process.env.PATH, ...folders].join(delimiter)
+  const missing = () => ['redis-server', 'nginx'].filter((program) => !which(program))
+  // conda-forge goes first, since a system's packages also start them as services.
+  if (missing().length > 0) installWithConda(prefix, missing())
+  if (missing().length > 0) installWithApt(missing())
+  if (missing().length > 0) stop(`the tests need ${missing().join(' and ')}. Install from your system's packages.`)
 }

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { instantiate as instantiateSeeded } from '../../build/seeded/glue.js'
-import { instantiate } from '../../dist/embedded/glue.js'
+import { instantiate } from '../../dist/embedded/sessions/glue.js'
 import { encodeFields } from '../../dist/engine/fields.js'
 import { localEngine } from '../../dist/engine/local.js'
 import { wasmModule } from '../../dist/engine/wasm.js'
@@ -26,7 +26,7 @@ import { numbered } from '../support/sets.js'
 
 const require = createRequire(import.meta.url)
 const ADDON = `native/${process.platform}-${process.arch}.node`
-const seededModule = new WebAssembly.Module(readFileSync('build/seeded/wasm/optimised.wasm'))
+const seededModule = new WebAssembly.Module(readFileSync('build/seeded/sessions/optimised.wasm'))
 const seededRun = {
   native: () => new (require('../../build/seeded/addon.node').Run)(),
   wasm: () => new (instantiateSeeded(seededModule).Run)(),

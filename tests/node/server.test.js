@@ -1,8 +1,7 @@
 import { execFile, execFileSync } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
-import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { Readable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -11,6 +10,7 @@ import { connect } from 'hushset'
 import { serve } from 'hushset/node'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { WebSocket, WebSocketServer } from 'ws'
+import { temporaryFolder } from '../support/files.js'
 import { closedAfterTest, codes, failure, served } from '../support/sessions.js'
 import { numbered } from '../support/sets.js'
 
@@ -102,7 +102,7 @@ test('a used-up iterator fails the second client, and is logged', async () => {
   onTestFinished(() => log.mockRestore())
   const { url } = closedAfterTest(await serve({}, (session) => session.intersect(iterator)))
   expect([await ask(url), (await failure(ask(url))).code]).toEqual([['a'], 'ABORTED'])
-  expect(log.mock.calls.map(([, error]) => error.code)).toEqual(['INVALID_INPUT'])
+  expect(log.mock.calls.map(([, text]) => text.match(/code: '(\w+)'/)[1])).toEqual(['INVALID_INPUT'])
 })
 
 test('a client that sends garbage or nothing never reaches the handler, and is dropped', async () => {
@@ -173,8 +173,7 @@ test('it shares a server with other routes and sockets, and gives it back', asyn
 })
 
 test('it serves TLS, and a client checks the certificate', async () => {
-  const folder = mkdtempSync(join(tmpdir(), 'hushset-'))
-  onTestFinished(() => rmSync(folder, { recursive: true }))
+  const folder = temporaryFolder()
   const [key, cert] = [join(folder, 'key.pem'), join(folder, 'cert.pem')]
   const request = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1'.split(' ')
   execFileSync('openssl', [...request, '-keyout', key, '-out', cert], { stdio: 'ignore' })
