@@ -6,25 +6,26 @@ const sum = (values) => values.reduce((total, value) => total + value, 0)
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1]
 
 /** Runs parties together once. The server, if there is one, comes first. */
-async function runTogether(parties) {
+async function runTogether(parties, only) {
   const runs = []
   for (const party of parties) {
     if (runs.length > 0) await sleep(20)
     runs.push(party.run())
   }
   const results = await Promise.all(runs)
-  const [cpuMs, bytes] = ['cpuMs', 'bytes'].map((name) => sum(results.map((result) => result[name])))
+  const counted = only === undefined ? results : [results[only]]
+  const [cpuMs, bytes] = ['cpuMs', 'bytes'].map((name) => sum(counted.map((result) => result[name])))
   return { cpuMs, bytes, wallMs: results.at(-1).wallMs, results }
 }
 
-/** Medians over `rounds`, after the warm-ups. The parties are stopped afterwards. */
-export async function measure(parties, { yardstick, by = 'cpuMs', rounds = 5, warmUps = 1 } = {}) {
+/** Medians over `rounds`, after the warm-ups, of all the parties or `only` one. The parties are stopped afterwards. */
+export async function measure(parties, { yardstick, by = 'cpuMs', only, rounds = 5, warmUps = 1 } = {}) {
   const runs = []
-  let firstCpuMs
+  let first
   for (let round = -warmUps; round < rounds; round++) {
     const unitMs = yardstick && round >= 0 ? (await runTogether([yardstick]))[by] : Number.NaN
-    const run = await runTogether(parties)
-    if (round < 0) firstCpuMs ??= run.cpuMs
+    const run = await runTogether(parties, only)
+    if (round < 0) first ??= run
     else runs.push({ ...run, ratio: run[by] / unitMs })
   }
   for (const party of parties) await party.stop()
@@ -35,7 +36,9 @@ export async function measure(parties, { yardstick, by = 'cpuMs', rounds = 5, wa
   const most = (values) => Math.max(...values)
   return {
     cpuMs,
-    firstCpuMs,
+    firstCpuMs: first?.cpuMs,
+    firstBytes: first?.bytes,
+    cpuMsOf: byParty('cpuMs', median),
     wallMs,
     bytes,
     ratio,

@@ -2,9 +2,10 @@
 
 import { hash } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { openDirectory } from '../../dist/discovery.node.js'
 import { connect, pair } from '../../dist/index.node.js'
-import { serve } from '../../dist/node.js'
-import { checkSize, inputFor, observe, play, playBoth } from './workload.js'
+import { buildDirectory, generateKey, serve } from '../../dist/node.js'
+import { addresses, checkSize, inputFor, observe, play, portableKinds } from './workload.js'
 
 const spec = JSON.parse(process.argv[2])
 const bothInputs = () => [inputFor('receiver', spec), inputFor('sender', spec)]
@@ -40,15 +41,7 @@ const kinds = {
     }
   },
 
-  pair() {
-    const inputs = bothInputs()
-    return () => playBoth(pair, inputs, spec)
-  },
-
-  client() {
-    const input = inputFor('receiver', spec)
-    return async () => play(await connect(spec.url, { engine: spec.engine }), input, spec)
-  },
+  ...portableKinds({ connect, pair, openDirectory }, spec),
 
   async server() {
     const input = inputFor('sender', spec)
@@ -56,6 +49,23 @@ const kinds = {
     const handler = async (session) => finish(await play(session, input, spec))
     url = (await serve({ engine: spec.engine, origins: '*' }, handler)).url
     return () => new Promise((resolve) => (finish = resolve))
+  },
+
+  async directory() {
+    const directory = await buildDirectory(inputFor('sender', spec), { key: generateKey() })
+    let finish
+    const onEvent = ({ type }) => type === 'query' && finish(0)
+    url = (await serve({ directory, quota: false, origins: '*', onEvent })).url
+    return () => new Promise((resolve) => (finish = resolve))
+  },
+
+  builder: () => async () => {
+    function* users() {
+      for (let first = 0; first < spec.size; first += 1000) yield* addresses(first, 1000)
+    }
+    const directory = await buildDirectory(users(), { key: generateKey() })
+    if (directory.size !== spec.size) throw new Error(`the directory holds ${directory.size} entries`)
+    return directory.downloadBytes
   },
 }
 

@@ -23,10 +23,10 @@ export async function inNode(spec) {
 
 const PAGE = `
   import { connect, pair } from 'hushset'
-  import { inputFor, observe, play, playBoth } from '../bench/workload.js'
+  import { openDirectory } from 'hushset/discovery'
+  import { observe, portableKinds } from '../bench/workload.js'
   globalThis.prepare = async (spec) => {
-    const inputs = (spec.url ? ['receiver'] : ['receiver', 'sender']).map((role) => inputFor(role, spec))
-    const work = async () => (spec.url ? play(await connect(spec.url), inputs[0], spec) : playBoth(pair, inputs, spec))
+    const work = await portableKinds({ connect, pair, openDirectory }, spec)[spec.kind]()
     globalThis.run = async () => {
       let observed
       const longTaskMs = await longestTask(async () => (observed = await observe(work)))

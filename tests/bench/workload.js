@@ -1,7 +1,7 @@
 // What is measured. It runs unchanged in Node and in a page.
 
 /** Parsing makes them flat strings, as they would be from a file or a request. */
-function addresses(first, count, bytes) {
+export function addresses(first, count, bytes) {
   const list = []
   for (let start = 0; start < count; start += 4096) {
     const address = (_, i) => `user${String(first + start + i).padStart(10, '0')}@example.com`.slice(0, bytes)
@@ -31,11 +31,31 @@ export async function play(session, input, spec) {
   return result.stats.bytesSent
 }
 
-export async function playBoth(pair, inputs, spec) {
-  const sessions = await pair({ engine: spec.engine, threads: spec.threads })
-  const [first, second] = await Promise.all(sessions.map((session, side) => play(session, inputs[side], spec)))
-  return first + second
-}
+/** The kinds of subject that run in a page too. Each prepares, and gives the work. */
+export const portableKinds = ({ connect, pair, openDirectory }, spec) => ({
+  pair() {
+    const inputs = [inputFor('receiver', spec), inputFor('sender', spec)]
+    return async () => {
+      const sessions = await pair({ engine: spec.engine, threads: spec.threads })
+      const [first, second] = await Promise.all(sessions.map((session, side) => play(session, inputs[side], spec)))
+      return first + second
+    }
+  },
+
+  client() {
+    const input = inputFor('receiver', spec)
+    return async () => play(await connect(spec.url, { engine: spec.engine }), input, spec)
+  },
+
+  async finder() {
+    const [contacts, remote] = [inputFor('receiver', spec), await openDirectory(spec.url, { engine: spec.engine })]
+    return async () => {
+      const { size, stats } = await remote.find(contacts)
+      checkSize(size, spec)
+      return stats.bytesSent + stats.bytesReceived
+    }
+  },
+})
 
 /** Times `work`, and finds the longest gap between the ticks of a timer meanwhile. */
 export async function observe(work) {

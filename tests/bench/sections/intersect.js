@@ -1,0 +1,68 @@
+// `intersect` on large sets.
+
+import { measure } from '../measure.js'
+import { detail, heading, megabytes, row } from '../report.js'
+import { B, inMemory, MILLION, overSocket, PLACES } from '../setups.js'
+import { inNode } from '../subjects.js'
+
+const KKRT = { size: MILLION, options: { protocol: 'kkrt' } }
+
+export async function kkrt() {
+  heading('`intersect` by `kkrt`, 2^20 items a side, both parties in one process')
+  const baseline = await measure([{ ...B, stop() {} }], { rounds: 3 })
+  row('B: SHA-256 and compare, insecure', 1, ' B', {}, detail(baseline))
+  const plain = await measure([await inNode({ kind: 'set', size: MILLION })], { yardstick: B, rounds: 3 })
+  row('A plain `Set`, insecure', plain.ratio, ' B', {}, detail(plain))
+  for (const place of PLACES) {
+    const result = await measure(await inMemory(place, KKRT), { yardstick: B })
+    row(place, result.ratio, ' B', { atMost: place === 'native' ? 0.45 : 1 }, detail(result))
+    if (place === 'Chromium') row('Traffic', megabytes(result.bytes), ' MB', { atMost: 108 })
+  }
+}
+
+export async function socket() {
+  heading('The same over a WebSocket, each party in its own process')
+  for (const place of PLACES) {
+    const result = await measure(await overSocket(place, KKRT), { yardstick: B, rounds: 3 })
+    row(place === 'Chromium' ? 'Chromium with a native server' : place, result.ratio, ' B', {}, detail(result))
+    for (const [side, party] of ['server', 'client'].entries()) {
+      if (place === 'Chromium' && party === 'server') continue
+      row(`${place} ${party}: peak memory`, megabytes(result.peakBytes[side]), ' MB', { atMost: 300 })
+      const stallMs = result.stallMs[side]
+      if (place !== 'Chromium') row(`${place} ${party}: longest stall`, stallMs, ' ms', { atMost: 50 })
+      else
+        row(
+          'Chromium client: longest task over 50 ms',
+          result.longTaskMs[side],
+          ' ms',
+          { atMost: 50 },
+          `a timer waited ${Math.round(stallMs)} ms at most`,
+        )
+    }
+  }
+}
+
+export async function scale() {
+  heading('`intersect` by `kkrt` at other sizes')
+  for (const [place, log] of [
+    ['native', 24],
+    ['wasm', 22],
+  ]) {
+    const [tenth, whole] = [await inMemory(place, { ...KKRT, size: 104_858 }), await inMemory(place, KKRT)]
+    const [small, large] = [await measure(tenth, { rounds: 9, warmUps: 3 }), await measure(whole)]
+    row(`${place}: time from 2^20 / 10 to 2^20`, large.cpuMs / small.cpuMs, '×', { atMost: 13 })
+    row(`${place}: memory from 2^20 / 10 to 2^20`, large.peakBytes[0] / small.peakBytes[0], '×', { atMost: 13 })
+    const largest = await measure(await inMemory(place, { ...KKRT, size: 2 ** log }), {
+      yardstick: B,
+      rounds: 1,
+      warmUps: 0,
+    })
+    row(
+      `${place}: 2^${log}, the largest`,
+      largest.ratio,
+      ' B',
+      {},
+      `${detail(largest)}, ${Math.round(megabytes(largest.peakBytes[0]))} MB of memory`,
+    )
+  }
+}

@@ -1,0 +1,19 @@
+// Where the parties run, and the yardstick that they are measured against.
+
+import { inChromium, inNode } from './subjects.js'
+
+export const MILLION = 2 ** 20
+export const PLACES = ['native', 'wasm', 'Chromium']
+export const B = await inNode({ kind: 'hashing', size: MILLION })
+
+/** A subject of this kind, in Node on one of its engines or in a page. */
+export const placed = (place, spec) => (place === 'Chromium' ? inChromium(spec) : inNode({ ...spec, engine: place }))
+
+/** Both parties in one process or page. */
+export const inMemory = async (place, spec) => [await placed(place, { ...spec, kind: 'pair' })]
+
+/** A server process and a client, over a WebSocket. A page's server is native. */
+export async function overSocket(place, spec) {
+  const server = await placed(place === 'Chromium' ? 'native' : place, { ...spec, kind: 'server' })
+  return [server, await placed(place, { ...spec, kind: 'client', url: server.url })]
+}
