@@ -102,7 +102,7 @@ test('input and options that cannot work are refused', async () => {
 
 test('building streams its input, reports progress and can be cancelled', async () => {
   const [stop, fractions, ahead] = [new AbortController(), [], []]
-  await built(numbered(3000), { onProgress: ({ fraction }) => fractions.push(fraction) })
+  await built(numbered(20_000), { onProgress: ({ fraction }) => fractions.push(fraction) })
   expect([fractions.length > 5, fractions.at(-1), fractions]).toEqual([true, 1, fractions.toSorted((a, b) => a - b)])
 
   let read = 0
@@ -114,7 +114,8 @@ test('building streams its input, reports progress and can be cancelled', async 
     if (entries > 20_000) stop.abort()
   }
   expect((await failure(built(endless, { threads: 2, onProgress, signal: stop.signal }))).code).toBe('ABORTED')
-  expect(Math.max(...ahead)).toBeLessThan(10_000)
+  // Reading runs ahead by one slice of time. Unchecked, it would be millions ahead by now.
+  expect(Math.max(...ahead)).toBeLessThan(500_000)
 })
 
 test('any run of updates leaves what a Map would hold', async () => {

@@ -52,7 +52,7 @@ test('200 concurrent clients each get their own answer, within the memory that t
   await vi.waitFor(async () => expect((await server.report()).load).toEqual({ sessions: 0, waiting: 0, memory: 0 }))
   const { mostSessions, mostWaiting, mostMemory, grownBytes } = await server.report()
   expect([mostSessions >= 200, mostWaiting > 100, mostMemory <= maxMemory]).toEqual([true, true, true])
-  // The rest is garbage that V8 has yet to collect. With no limit, these clients take over a gigabyte.
+  // The rest is garbage that V8 has yet to collect. With no limit, these clients take about 800 MB.
   expect(grownBytes).toBeLessThan(3 * maxMemory)
 })
 

@@ -56,7 +56,9 @@ export async function startNginx(urls) {
   const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
     (name) => `${name}_temp_path ${folder}/${name};`,
   )
-  const head = `daemon off; master_process off; pid ${folder}/pid; events { worker_connections 2048; }`
+  // Started by root, it looks for a group named nobody, which not every system has.
+  const user = process.getuid() === 0 ? 'user root;' : ''
+  const head = `${user} daemon off; master_process off; pid ${folder}/pid; events { worker_connections 2048; }`
   writeFileSync(join(folder, 'nginx.conf'), `${head} http { access_log ${folder}/log; ${temporary.join('')} ${site} }`)
   chmodSync(folder, 0o755)
   await launch(port, 'nginx', ['-p', folder, '-c', join(folder, 'nginx.conf'), '-e', join(folder, 'errors')])
