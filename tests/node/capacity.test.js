@@ -16,6 +16,7 @@ const directory = await built(numbered(10))
 const offer = (session) => session.intersect(numbered(10))
 const connected = async (url, options) => closedAfterTest(await connect(url, options))
 const IDLE = { sessions: 0, waiting: 0, memory: 0 }
+const endless = { [Symbol.asyncIterator]: () => ({ next: () => new Promise(() => {}) }) }
 
 function quietLog() {
   const log = vi.spyOn(console, 'error').mockImplementation(() => {})
@@ -94,7 +95,6 @@ test('closing refuses new clients, fails its health check, and lets work in prog
 })
 
 test('closing cancels what outlasts its grace', async () => {
-  const endless = { [Symbol.asyncIterator]: () => ({ next: () => new Promise(() => {}) }) }
   const server = await served({}, (session) => session.intersect(endless))
   const working = failure((await connected(server.url)).intersect(['a']))
   await server.close({ graceMs: 300 })
@@ -128,11 +128,12 @@ test('hooks hear of everything, and see no item or token', async () => {
 
 test('a throwing authorize or hook harms no other client, and its log holds no token', async () => {
   const log = quietLog()
-  const authorize = (token) => (token === 'good' ? 'account-1' : Promise.reject(new Error(`cannot parse ${token}`)))
+  const authorize = (token) =>
+    token === 'good' ? 'account-1' : Promise.reject(new Error(`cannot parse ${token} at /${encodeURIComponent(token)}`))
   const { url } = closedAfterTest(
     await serve({ directory, authorize, onEvent: () => Promise.reject(new Error('hook')) }, offer),
   )
-  expect(await codes([connect, openDirectory].map((open) => open(url, { token: 'secret-token' })))).toEqual([
+  expect(await codes([connect, openDirectory].map((open) => open(url, { token: 'secret-token=' })))).toEqual([
     'ABORTED',
     'ABORTED',
   ])
@@ -143,4 +144,25 @@ test('a throwing authorize or hook harms no other client, and its log holds no t
     logged.includes('secret-token'),
     logged.includes('onEvent threw'),
   ]).toEqual([2, false, true])
+})
+
+test('requests that are queued on a connection end when it does', async () => {
+  const onEvent = vi.fn()
+  const server = await served({ directory, onEvent, authorize: () => new Promise(() => {}), handshakeMs: Infinity })
+  const socket = connectTcp(new URL(server.url).port, '127.0.0.1')
+  socket.write('GET /directory HTTP/1.1\r\nHost: a\r\n\r\n'.repeat(20))
+  await vi.waitFor(() => expect(server.load.sessions).toBe(20))
+  socket.destroy()
+  await vi.waitFor(() => expect([server.load, onEvent.mock.calls.length]).toEqual([IDLE, 20]))
+  await server.close({ graceMs: Infinity })
+})
+
+test('clients that never announce a size lose their memory to one that waits', async () => {
+  const options = { directory, maxMemory: 32 << 20, handshakeMs: 1000, authorize: (token) => token }
+  const server = await served(options, (session) => session.intersect(numbered(20_000)))
+  const stall = async (token) => (await connected(server.url, { token })).intersect(endless)
+  const evicted = Promise.race(['one', 'two'].map((token) => failure(stall(token))))
+  await vi.waitFor(() => expect(server.load.memory).toBe(32 << 20))
+  expect((await (await opened(server.url, { token: 'three' })).find(numbered(1))).size).toBe(1)
+  expect((await evicted).code).toBe('RATE_LIMITED')
 })

@@ -6,7 +6,7 @@ import { openDirectory } from 'hushset/discovery'
 import { buildDirectory, generateKey } from 'hushset/node'
 import { email, text } from 'hushset/normalize'
 import { expect, test } from 'vitest'
-import { built, offered, opened, published, watchedFetch } from '../support/directories.js'
+import { built, httpUrl, offered, opened, published, watchedFetch } from '../support/directories.js'
 import { codes, ENGINES, failure, PAIRINGS } from '../support/sessions.js'
 import { numbered, plainIntersection, withoutStats } from '../support/sets.js'
 
@@ -207,4 +207,14 @@ test('a pinned client keeps its key through the grace, and is then refused', asy
   server.setDirectory(old)
   server.setDirectory(fresh, { graceMs: 0 })
   expect([(await failure(found(remote))).code, await found(either)]).toEqual(['MISMATCH', ['new']])
+})
+
+test('rotating with no grace withdraws every earlier key, and its files', async () => {
+  const [leaked, second, third] = [await built(['a']), await built(['a']), await built(['a'])]
+  const { server, remote } = await offered(leaked, { publicKey: leaked.publicKey })
+  const file = httpUrl(server.url, `/directory/files/${(await published(server.url)).manifest.shards[0].name}`)
+  server.setDirectory(second)
+  expect([(await fetch(file)).status, (await remote.find(['a'])).size]).toEqual([200, 1])
+  server.setDirectory(third, { graceMs: 0 })
+  expect([(await fetch(file)).status, (await failure(remote.find(['a']))).code]).toEqual([404, 'MISMATCH'])
 })

@@ -150,3 +150,16 @@ test('while Redis is frozen or down, clients are refused and health says so; it 
   await startRedis(redis.port)
   await vi.waitFor(async () => expect(await state()).toEqual(up), { timeout: 20_000 })
 })
+
+test('a find that loses a race, or needs several queries and cannot finish, costs nothing', async () => {
+  const { url } = await served({ directory, quota: quotaOf(35_000), store: (await startRedis()).url })
+  expect(await outcome(WAYS.find(url, 36_000))).toBe('RATE_LIMITED')
+  // Invalid points are counted like any others, and fail at once.
+  const post = (count) =>
+    fetch(httpUrl(url, '/directory/evaluate'), { method: 'POST', body: Buffer.alloc(32 * count, 255) })
+  await post(32_000)
+  await post(2900)
+  const racing = await Promise.all(Array.from({ length: 20 }, () => post(60)))
+  expect(racing.filter(({ status }) => status !== 429)).toHaveLength(1)
+  expect(await inTurn([() => WAYS.find(url, 40), () => WAYS.find(url, 1)])).toEqual(['ok', 'RATE_LIMITED'])
+})

@@ -40,10 +40,10 @@ export class Query {
     )
   }
 
-  /** `ask` takes points to the server, and gives its answer. No output is given until every proof has passed. */
+  /** `ask` takes points to the server, says how many `more` will follow, and gives its answer. No output is given until every proof has passed. */
   async evaluate(
     keyHex: string,
-    ask: (points: Uint8Array<ArrayBuffer>, answerBytes: number) => Promise<Uint8Array>,
+    ask: (points: Uint8Array<ArrayBuffer>, answerBytes: number, more: number) => Promise<Uint8Array>,
     advance: (share: number) => void,
   ): Promise<Evaluations> {
     const publicKey = Uint8Array.from(keyHex.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16))
@@ -52,7 +52,8 @@ export class Query {
     while (finished.length < this.#blinded.length) {
       const parts = this.#blinded.slice(finished.length, finished.length + JOBS_IN_QUERY)
       const points = joinBytes(column(parts, 'blinded'))
-      const answer = await ask(points, points.length + PROOF_BYTES)
+      const more = Math.max(0, this.#items.length - (finished.length + parts.length) * JOB_POINTS)
+      const answer = await ask(points, points.length + PROOF_BYTES, more)
       if (answer.length !== points.length + PROOF_BYTES) {
         throw new HushsetError(
           'PEER_MISBEHAVED',

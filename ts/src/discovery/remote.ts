@@ -157,10 +157,12 @@ class Remote implements RemoteDirectory {
       const directory = await this.#shelf.stock(this.#manifest, meter, meter.advance)
 
       meter.enter('evaluate', 0.95)
-      const url = routeUrl(base, 'directory/evaluate')
-      url.searchParams.set('publicKey', directory.publicKey)
-      const ask = (body: Uint8Array<ArrayBuffer>, most: number): Promise<Uint8Array> =>
-        request({ url, body, most, isPrivate: true }, options, meter)
+      const ask = (body: Uint8Array<ArrayBuffer>, most: number, more: number): Promise<Uint8Array> => {
+        const url = routeUrl(base, 'directory/evaluate')
+        url.searchParams.set('publicKey', directory.publicKey)
+        if (more > 0) url.searchParams.set('more', String(more))
+        return request({ url, body, most, isPrivate: true }, options, meter)
+      }
       return { directory, evaluations: await query.evaluate(directory.publicKey, ask, meter.advance) }
     })
 

@@ -37,6 +37,7 @@ export class Catalogue {
     const old = this.#current
     this.#current = directory
     this.#retire(directory.publicKey)
+    if (graceMs === 0) this.#forget()
     if (!old || old.publicKey === directory.publicKey || graceMs === 0) return
     this.#earlier.set(old.publicKey, { directory: old, timer: later(() => this.#retire(old.publicKey), graceMs) })
     for (const publicKey of [...this.#earlier.keys()].slice(0, -MOST_EARLIER_KEYS)) this.#retire(publicKey)
@@ -72,6 +73,11 @@ export class Catalogue {
 
   close(): void {
     clearInterval(this.#sweeper)
+    this.#forget()
+  }
+
+  /** With a key that has leaked, even the old files are enough to test guesses. */
+  #forget(): void {
     for (const publicKey of this.#earlier.keys()) this.#retire(publicKey)
     this.#announced.clear()
   }

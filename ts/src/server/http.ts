@@ -1,6 +1,7 @@
 /** What the server's plain HTTP routes share: tokens, CORS, and errors as answers. */
 
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http'
+import type { Socket } from 'node:net'
 import type { ErrorCode, HushsetError } from '../errors.js'
 import { isAllowedOrigin } from './origins.js'
 import type { ServeOptions } from './types.js'
@@ -50,6 +51,29 @@ export function takeToken(request: IncomingMessage): string | undefined {
   } catch {
     return token[1]
   }
+}
+
+const unfinished = new WeakMap<Socket, Set<() => void>>()
+
+/** Resolves once an answer is sent or cannot be. One that is queued behind another is never told that its socket has closed. */
+export function whenOver(response: ServerResponse): Promise<void> {
+  const { socket } = response.req
+  const waiting = unfinished.get(socket) ?? new Set()
+  if (!unfinished.has(socket)) {
+    unfinished.set(socket, waiting)
+    socket.once('close', () => {
+      for (const end of waiting) end()
+    })
+  }
+  return new Promise((resolve) => {
+    const end = (): void => {
+      waiting.delete(end)
+      resolve()
+    }
+    waiting.add(end)
+    response.once('close', end)
+    if (socket.destroyed) end()
+  })
 }
 
 function corsHeaders(request: IncomingMessage, origins: ServeOptions['origins']): OutgoingHttpHeaders {

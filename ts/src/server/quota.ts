@@ -12,8 +12,11 @@ const DIRECTORY_DEFAULT: Quota = { items: 20_000, seconds: 86_400 }
 const STORE_TIMEOUT_MS = 2000
 
 export interface Ledger {
-  /** Rejects with `RATE_LIMITED` unless the items fit in what the client has left. They are never given back. */
-  charge(client: string, items: number): Promise<void>
+  /**
+   * Rejects with `RATE_LIMITED` unless the items fit in what the client has left, with the `more` that it says will follow.
+   * Once they are counted they are never given back.
+   */
+  charge(client: string, items: number, more?: number): Promise<void>
   isHealthy(): Promise<boolean>
   close(): void
 }
@@ -57,22 +60,27 @@ export async function openLedger({ quota = DIRECTORY_DEFAULT, store }: ServeOpti
     : new RateLimiterMemory(rules)
 
   /** Gives how long to wait, or nothing if the items were counted. */
-  const spend = async (client: string, items: number): Promise<number | undefined> => {
+  const spend = async (client: string, items: number, more: number): Promise<number | undefined> => {
     // The limiter counts even what it refuses, so a request that is too large must not reach it.
     const used = await limiter.get(client)
     const isCurrent = used !== null && used.msBeforeNext > 0
-    if ((isCurrent ? used.consumedPoints : 0) + items > quota.items)
+    if ((isCurrent ? used.consumedPoints : 0) + items + Math.max(0, more) > quota.items)
       return isCurrent ? used.msBeforeNext : 1000 * quota.seconds
-    return await limiter.consume(client, items).then(
-      () => undefined,
-      (refusal) => (refusal instanceof RateLimiterRes ? refusal.msBeforeNext : Promise.reject(refusal)),
-    )
+    try {
+      await limiter.consume(client, items)
+      return undefined
+    } catch (refusal) {
+      if (!(refusal instanceof RateLimiterRes)) throw refusal
+      // It lost a race. Near the window's end, the refund could land in the next one.
+      if (refusal.msBeforeNext > 2 * STORE_TIMEOUT_MS) await limiter.reward(client, items)
+      return refusal.msBeforeNext
+    }
   }
   const ask = <T>(work: () => Promise<T>): Promise<T> => inScope([], STORE_TIMEOUT_MS, work)
 
   return {
-    async charge(client, items) {
-      const waitMs = await ask(() => spend(client, items)).catch((error: HushsetError) => {
+    async charge(client, items, more = 0) {
+      const waitMs = await ask(() => spend(client, items, more)).catch((error: HushsetError) => {
         // Only its words are kept, since a Redis error may carry the command and its password.
         const cause = new Error(error.cause instanceof Error ? error.cause.message : 'It did not answer.')
         throw new HushsetError('RATE_LIMITED', "The quota's store is down, so the client was refused.", {

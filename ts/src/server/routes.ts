@@ -7,7 +7,7 @@ import { deadlineError, HushsetError, wrap } from '../errors.js'
 import { inScope, type Scope } from '../scope.js'
 import type { Seat } from './capacity.js'
 import type { Catalogue } from './catalogue.js'
-import { type Answer, json, PREFLIGHT, refusal, send, takeToken } from './http.js'
+import { type Answer, json, PREFLIGHT, refusal, send, takeToken, whenOver } from './http.js'
 import type { Respond } from './mount.js'
 import { countPoints, evaluate, QUERY_COPIES, readPoints } from './query.js'
 import type { Ledger } from './quota.js'
@@ -40,17 +40,22 @@ export class Routes {
   /** It never rejects: one client's failure must not reach the process. */
   readonly respond: Respond = async (request, response, route) => {
     const { settings, guests } = this.#house
-    const guest = { ended: new Promise((resolve) => response.once('close', resolve)), cancel: () => response.destroy() }
+    const guest = { ended: whenOver(response), cancel: () => request.socket.destroy() }
     guests.add(guest)
     void guest.ended.then(() => guests.delete(guest))
-    const answer = await this.#answer(request, response, route)
+    const answer = await this.#answer(request, response, route, guest.ended)
     // A client that stops reading must not hold its connection for good.
     if (Number.isFinite(settings.timeoutMs)) response.setTimeout(settings.timeoutMs, guest.cancel)
     if (this.#house.isClosing) response.setHeader('connection', 'close')
     send(response, answer, settings.origins)
   }
 
-  async #answer(request: IncomingMessage, response: ServerResponse, route: string): Promise<Answer> {
+  async #answer(
+    request: IncomingMessage,
+    response: ServerResponse,
+    route: string,
+    over: Promise<void>,
+  ): Promise<Answer> {
     const type = route === 'directory' ? 'manifest' : route === 'directory/evaluate' ? 'query' : 'file'
     const methods = type === 'query' ? ['POST'] : ['GET', 'HEAD']
     if (request.method === 'OPTIONS') return PREFLIGHT
@@ -70,9 +75,7 @@ export class Routes {
     const { visit, details } = exchange
     try {
       const answer = await inScope([], this.#house.settings.deadlineMs, (scope) => {
-        response.once('close', () =>
-          scope.fail(new HushsetError('DISCONNECTED', 'The client left before it was answered.')),
-        )
+        void over.then(() => scope.fail(new HushsetError('DISCONNECTED', 'The client left before it was answered.')))
         return this.#serve(exchange, scope)
       })
       visit.tell({ ...details, bytes: Buffer.byteLength(answer.body ?? '') }, undefined)
@@ -103,7 +106,7 @@ export class Routes {
     details.items = count
     await seat.hold(QUERY_COPIES * POINT_BYTES * count)
     const points = await readPoints(request, count, this.#house.settings.handshakeMs, scope)
-    await this.#ledger.charge(visit.client, count)
+    await this.#ledger.charge(visit.client, count, Number(query.get('more')) || 0)
     return { body: await evaluate(points, key, this.#workshop, scope) }
   }
 

@@ -23,7 +23,7 @@ export function sessionDoor(
 ): Upgrade {
   const { settings, capacity, guests } = house
   const sockets = new WebSocketServer({ ...SOCKET_OPTIONS, noServer: true, clientTracking: false })
-  const gatekeeper = new Gatekeeper(settings.maxMemory, ledger)
+  const gatekeeper = new Gatekeeper(house, ledger)
 
   /** Exchanges opening frames. A server that checks tokens sends its own only to a client that it accepts. */
   async function admit(connection: Connection, visit: Visit, seat: Seat): Promise<void> {

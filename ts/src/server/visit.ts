@@ -106,7 +106,12 @@ export class Visit {
 
   /** An error from `authorize` may quote the token. */
   #log(what: string, error: unknown): void {
+    const token = this.#token?.replace(/\p{Surrogate}/gu, '\ufffd')
+    const spellings = token ? [token, encodeURIComponent(token), JSON.stringify(token).slice(1, -1)] : []
     const text = inspect(error, { maxStringLength: null })
-    console.error(what, this.#token ? text.replaceAll(this.#token, '[token]') : text)
+    console.error(
+      what,
+      spellings.reduce((rest, spelling) => rest.replaceAll(spelling, '[token]'), text),
+    )
   }
 }

@@ -25,6 +25,8 @@ export interface Gate {
   begin(items: number | undefined): Promise<void>
   /** As the input is read, with the totals so far. */
   load(items: number, bytes: number): Promise<void>
+  /** Once the input is read. A peer that keeps us waiting has paid nothing, so the gate may `fail` it. */
+  wait(fail: (error: HushsetError) => void): void
   /** Once the peer has announced its size, and before any item is evaluated. */
   admit(peerSize: number, memory: number): Promise<void>
   end(operation: string, error: HushsetError | undefined): void
@@ -63,6 +65,7 @@ export async function perform(connection: Connection, call: Call): Promise<Compl
   connection.onProgress = (event) => progress(event.phase, event.fraction)
   connection.onDemand = ({ peerSize, memory }) =>
     gate?.admit(peerSize, memory).then(() => connection.post({ type: 'admit' }), fail)
+  gate?.wait(fail)
   connection.post({ type: 'start' })
   const report = new Fields((await connection.next('done')).bytes)
   connection.onProgress = undefined
