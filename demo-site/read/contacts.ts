@@ -1,0 +1,66 @@
+/** Picks the e-mail addresses and phone numbers out of a file or of pasted text. They keep their spelling. */
+
+import { readCsv } from './csv.js'
+import { decodeText, UnreadableFile } from './text.js'
+import { isVcard, readVcards } from './vcard.js'
+
+const CONTACT_HEADING = /e.?mail|courriel|correo|phone|mobil|t[eé]l[eé]fon|\b(?:mail|t[eé]l|cell|handy|portable)\b/i
+/** Columns such as "Phone 1 - Type" and "E-mail Display Name" describe a contact without holding one. */
+const DESCRIBING_HEADING = /\b(?:type|label|name|status|verified|opt|consent)\b/i
+const DATE = /^(?:\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./]\d{4})(?!\d)/
+
+const hasEmail = (text: string): boolean => /[^\s@]@[^\s@]+\./.test(text)
+const isPhone = (text: string): boolean =>
+  /^\(?\+?[\d\s\p{Pd}()./]+$/u.test(text) && /^\d{7,15}$/.test(text.replace(/\D/g, '')) && !DATE.test(text)
+
+/** One line or cell may hold several, and an address may follow a display name. */
+function splitEntries(text: string): string[] {
+  return text
+    .replace(/"[^"\n]*"\s*(?=<)/g, '')
+    .split(/[\r\n\t,]|;(?!ext=)|:::/)
+    .flatMap((part) => (hasEmail(part) ? part.split(/[\s<>]+/).filter((word) => word.includes('@')) : part))
+    .map((entry) => entry.trim().replace(/^(?:mailto:|'(?=[+\d]))|^=?"(.*)"$/i, '$1'))
+    .filter(Boolean)
+}
+
+function isHeading(cell: string): boolean {
+  const words = cell.replace(/_/g, ' ')
+  return CONTACT_HEADING.test(words) && !DESCRIBING_HEADING.test(words) && !hasEmail(cell)
+}
+
+/** Under a heading that names contacts, every cell counts. Elsewhere only what can be nothing else. */
+function fromTable(rows: string[][]): string[] {
+  const firstData = rows.findIndex((row) => row.some((cell) => hasEmail(cell) || isPhone(cell)))
+  // A title may stand above the header, and mention e-mail too.
+  const headerAt = rows.slice(0, Math.max(firstData, 0)).findLastIndex((row) => row.some(isHeading))
+  const header = rows[headerAt] ?? []
+  const isNamed = header.map(isHeading)
+  const isCertain = (entry: string): boolean =>
+    hasEmail(entry) || (isPhone(entry) && (headerAt < 0 || entry.startsWith('+')))
+  return rows.slice(headerAt + 1).flatMap((row) =>
+    row.flatMap((cell, column) => {
+      if (cell === header[column]) return []
+      if (isNamed[column]) return splitEntries(cell)
+      // An address in a note or a display name is not the contact's own.
+      const isProse = hasEmail(cell) && /\s/.test(cell) && headerAt >= 0
+      return isProse ? [] : splitEntries(cell).filter(isCertain)
+    }),
+  )
+}
+
+function fromCards(text: string): string[] {
+  return readVcards(text).flatMap(({ emails, phones }) => [...emails, ...phones])
+}
+
+/** Entries that are no contact are kept, so that the caller can say that they were skipped. */
+export function contactsInText(text: string): string[] {
+  return isVcard(text) ? fromCards(text) : splitEntries(text)
+}
+
+export function contactsInFile(bytes: Uint8Array): string[] {
+  const text = decodeText(bytes)
+  if (text.trim() === '') throw new UnreadableFile('It is empty.')
+  const contacts = isVcard(text) ? fromCards(text) : fromTable(readCsv(text))
+  if (contacts.length === 0) throw new UnreadableFile('It has no e-mail addresses or phone numbers.')
+  return contacts
+}
