@@ -1,44 +1,50 @@
-/** Runs the sample lists once from Node, then serves the page that does the same from a browser. */
+/** Serves the demo's pages and its directory on one port. It reads PORT, HOST and QUOTA from the environment. */
 
 import { once } from 'node:events'
-import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { fileURLToPath } from 'node:url'
-import { build } from 'esbuild'
-import { connect } from 'hushset'
 import { serve } from 'hushset/node'
-import { email } from 'hushset/normalize'
-import { describeCost } from './describe.js'
-import { contacts, customers } from './samples.js'
+import { users } from './data/users.js'
+import { cachedDirectory } from './server/directory.js'
+import { PAGES } from './server/layout.js'
+import { buildPages } from './server/pages.js'
 
-/** @type {(name: string) => string} */
-const local = (name) => fileURLToPath(new URL(name, import.meta.url))
+const DEFAULT_PORT = 8080
+const PATH = '/contacts'
 
-const script = await build({ entryPoints: [local('page.ts')], bundle: true, minify: true, format: 'esm', write: false })
-const files = new Map([
-  ['/', { type: 'text/html', body: readFileSync(local('index.html'), 'utf8') }],
-  ['/style.css', { type: 'text/css', body: readFileSync(local('style.css'), 'utf8') }],
-  ['/page.js', { type: 'text/javascript', body: script.outputFiles[0]?.text }],
-])
+/** @type {(message: string) => never} */
+function stop(message) {
+  console.error(message)
+  process.exit(1)
+}
 
-const site = createServer((request, response) => {
-  const file = files.get(request.url?.split('?')[0] ?? '')
-  response.writeHead(file ? 200 : 404, { 'content-type': `${file?.type ?? 'text/plain'}; charset=utf-8` })
-  response.end(file?.body ?? 'Not found')
-})
-const port = Number(process.env.PORT ?? 8080)
-await once(site.listen(port, '127.0.0.1'), 'listening').catch(() => {
-  console.log(`Port ${port} is not free, so another is used.`)
-  return once(site.listen(0, '127.0.0.1'), 'listening')
-})
+/** @type {(name: string, least: number, most: number) => number | undefined} */
+function setting(name, least, most) {
+  const text = process.env[name]
+  if (!text) return undefined
+  if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text)
+  return stop(`${name} must be a whole number from ${least} to ${most}, not "${text}".`)
+}
 
-const list = customers()
-const server = await serve({ server: site, path: '/match' }, (session) => session.intersect(list, { normalize: email }))
+const [host, port] = [process.env.HOST || '127.0.0.1', setting('PORT', 0, 65_535)]
+const quota = { items: setting('QUOTA', 1, 1e9) ?? 50_000, seconds: 3600 }
 
-const session = await connect(server.url)
-const { items, stats } = await session.intersect(contacts, { normalize: email })
-await session.close()
-console.log(`\nOf ${contacts.length} contacts, ${items.length} are among the server's ${stats.peerSize} customers:`)
-for (const item of items) console.log(`  ${item.trim()}`)
-console.log(`Over a WebSocket: ${describeCost(stats)}`)
-console.log(`\nDo the same in a browser at ${new URL('/', server.url.replace('ws', 'http'))} (Ctrl-C stops the server)`)
+const folder = fileURLToPath(new URL('../build/demo', import.meta.url))
+const directory = await cachedDirectory(users(), folder, console.log)
+const { publicKey, size, downloadBytes } = directory
+const site = createServer(await buildPages({ path: PATH, publicKey, size, downloadBytes, hourlyQuota: quota.items }))
+const server = await serve({ server: site, path: PATH, directory, quota })
+
+try {
+  await once(site.listen(port ?? DEFAULT_PORT, host), 'listening')
+} catch (error) {
+  const { code } = /** @type {NodeJS.ErrnoException} */ (error)
+  if (code !== 'EADDRINUSE') stop(`Could not listen on ${host} (${code}). Check HOST and PORT.`)
+  if (port !== undefined) stop(`Port ${port} is in use. Choose another PORT, or 0 for any that is free.`)
+  console.log(`Port ${DEFAULT_PORT} is in use, so the demo takes another.`)
+  await once(site.listen(0, host), 'listening')
+}
+
+console.log(`\nThe Hushset demo is running, with ${size.toLocaleString('en')} users. Ctrl-C stops it.\n`)
+for (const { name, path } of PAGES)
+  console.log(`  ${name.padEnd(12)}${new URL(path, server.url.replace('ws', 'http'))}`)

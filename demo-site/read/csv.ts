@@ -23,7 +23,7 @@ function parseRows(text: string, options: Options): string[][] {
 }
 
 /** How many of the first rows this delimiter cuts to one width. The width breaks ties. */
-function fit(text: string, delimiter: string): number {
+function agreement(text: string, delimiter: string): number {
   try {
     const widths = parseRows(text, { delimiter, to: SAMPLE_ROWS }).map((row) => row.length)
     const scoreOf = (width: number): number => widths.filter((other) => other === width).length + 1 - 1 / width
@@ -34,8 +34,8 @@ function fit(text: string, delimiter: string): number {
 }
 
 function detectDelimiter(text: string): string {
-  const fits = DELIMITERS.map((delimiter) => fit(text, delimiter))
-  return DELIMITERS[fits.indexOf(Math.max(...fits))] as string
+  const scores = DELIMITERS.map((delimiter) => agreement(text, delimiter))
+  return DELIMITERS[scores.indexOf(Math.max(...scores))] as string
 }
 
 /** Cells are trimmed, and rows may differ in length. Excel's opening `sep=;` line is obeyed. */
