@@ -13,7 +13,15 @@ export interface Timed {
 type Method = (ours: string[], theirs: string[]) => Promise<Timed>
 
 const encoder = new TextEncoder()
-const digest = (item: string): string => Reflect.apply(String.fromCharCode, null, sha256(encoder.encode(item)))
+const [input, output, fresh, hasher] = [new Uint8Array(64), new Uint16Array(16), sha256.create(), sha256.create()]
+const outputBytes = new Uint8Array(output.buffer)
+
+/** It reuses its buffers and its hasher. Allocating them would slow this baseline, and flatter Hushset. */
+function digest(item: string): string {
+  const { written } = encoder.encodeInto(item, input)
+  fresh._cloneInto(hasher).update(input.subarray(0, written)).digestInto(outputBytes)
+  return Reflect.apply(String.fromCharCode, null, output)
+}
 
 function comparing(keyOf: (item: string) => string): Method {
   return async (ours, theirs) => {

@@ -24,8 +24,8 @@ interface SearchOptions {
 
 export async function search(contacts: string[], { normalize, signal, onProgress }: SearchOptions): Promise<Search> {
   const [requests, start] = [[] as Sent[], performance.now()]
-  const recording = (url: string, init: RequestInit): Promise<Response> => {
-    const body = init.body instanceof Uint8Array ? init.body.slice() : undefined
+  const recording = async (url: string, init: RequestInit): Promise<Response> => {
+    const body = init.body ? new Uint8Array(await new Response(init.body).arrayBuffer()) : undefined
     requests.push({ method: init.method ?? 'GET', path: url.replace(location.origin, ''), body })
     return fetch(url, init)
   }

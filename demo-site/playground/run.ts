@@ -38,7 +38,7 @@ export function codeFor({ name, lists }: Operation, options: Options, results: R
     const call = `await session.${name}(${input}${written.length > 0 ? `, { ${written.join(', ')} }` : ''})`
     return fields.length > 0 ? `const { ${fields.join(', ')} } = ${call}` : call
   }
-  return `// The receiver, in a page or in Node
+  return `// The receiver, in Node or in a page whose origin the sender allows
 import { connect } from 'hushset'
 const session = await connect('ws://localhost:9000')
 ${callOf('receiver')}

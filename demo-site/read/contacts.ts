@@ -4,7 +4,8 @@ import { readCsv } from './csv.js'
 import { decodeText, UnreadableFile } from './text.js'
 import { isVcard, readVcards } from './vcard.js'
 
-const CONTACT_HEADING = /e.?mail|courriel|correo|phone|mobil|t[eé]l[eé]fon|\b(?:mail|t[eé]l|cell|handy|portable)\b/i
+const CONTACT_HEADING =
+  /e.?mail|courriel|correo|phone|mobil|t[eé]l[eé]fon|whatsapp|\b(?:mail|t[eé]l|cell|handy|portable|sms)\b|^(?:contact )?number$/i
 /** Columns such as "Phone 1 - Type" and "E-mail Display Name" describe a contact without holding one. */
 const DESCRIBING_HEADING = /\b(?:type|label|name|status|verified|opt|consent)\b/i
 const DATE = /^(?:\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./]\d{4})(?!\d)/
@@ -13,12 +14,25 @@ const hasEmail = (text: string): boolean => /[^\s@]@[^\s@]+\./.test(text)
 const isPhone = (text: string): boolean =>
   /^\(?\+?[\d\s\p{Pd}()./]+$/u.test(text) && /^\d{7,15}$/.test(text.replace(/\D/g, '')) && !DATE.test(text)
 
+/** A note or a display name that only mentions an address. */
+const isProse = (cell: string): boolean =>
+  hasEmail(cell) &&
+  !cell.endsWith('>') &&
+  cell.split(/[\s,;:]+/).some((word) => /^[^@]*\p{L}[^@]*$/u.test(word) && word !== 'mailto')
+
+/** Drops the name beside an address, but not a number. */
+function withoutName(part: string): string[] {
+  const words = part.split(/[\s<>]+/)
+  const rest = words.filter((word) => !word.includes('@')).join(' ')
+  return [...words.filter((word) => word.includes('@')), ...(isPhone(rest.trim()) ? [rest] : [])]
+}
+
 /** One line or cell may hold several, and an address may follow a display name. */
 function splitEntries(text: string): string[] {
   return text
     .replace(/"[^"\n]*"\s*(?=<)/g, '')
     .split(/[\r\n\t,]|;(?!ext=)|:::/)
-    .flatMap((part) => (hasEmail(part) ? part.split(/[\s<>]+/).filter((word) => word.includes('@')) : part))
+    .flatMap((part) => (hasEmail(part) ? withoutName(part) : part))
     .map((entry) => entry.trim().replace(/^(?:mailto:|'(?=[+\d]))|^=?"(.*)"$/i, '$1'))
     .filter(Boolean)
 }
@@ -30,7 +44,7 @@ function isHeading(cell: string): boolean {
 
 /** Under a heading that names contacts, every cell counts. Elsewhere only what can be nothing else. */
 function fromTable(rows: string[][]): string[] {
-  const firstData = rows.findIndex((row) => row.some((cell) => hasEmail(cell) || isPhone(cell)))
+  const firstData = rows.findIndex((row) => row.some((cell) => (hasEmail(cell) && !isProse(cell)) || isPhone(cell)))
   // A title may stand above the header, and mention e-mail too.
   const headerAt = rows.slice(0, Math.max(firstData, 0)).findLastIndex((row) => row.some(isHeading))
   const header = rows[headerAt] ?? []
@@ -41,9 +55,7 @@ function fromTable(rows: string[][]): string[] {
     row.flatMap((cell, column) => {
       if (cell === header[column]) return []
       if (isNamed[column]) return splitEntries(cell)
-      // An address in a note or a display name is not the contact's own.
-      const isProse = hasEmail(cell) && /\s/.test(cell) && headerAt >= 0
-      return isProse ? [] : splitEntries(cell).filter(isCertain)
+      return headerAt >= 0 && isProse(cell) ? [] : splitEntries(cell).filter(isCertain)
     }),
   )
 }

@@ -19,7 +19,9 @@ export function isVcard(text: string): boolean {
 function unfold(text: string): string[] {
   const lines: string[] = []
   let [isQuoted, isSoftBreak] = [false, false]
-  for (const line of text.split(/\r*\n|\r/)) {
+  for (const padded of text.split(/\r*\n|\r/)) {
+    // Spaces that an editor left before a fold would land inside an address.
+    const line = padded.trimEnd()
     if (isSoftBreak && !/^END:VCARD/i.test(line)) lines.push(lines.pop()?.slice(0, -1) + line)
     else if (/^[ \t]/.test(line) && lines.length > 0) lines.push(lines.pop() + line.slice(1))
     else {
