@@ -1,28 +1,43 @@
-import { spawn } from 'node:child_process'
-import { expect, test } from '@playwright/test'
+import { expect } from '@playwright/test'
+import { eventually, findContacts, startDemo, test } from '../support/demo.js'
 
-test('the demo prints a result, then serves a page that finds the same', async ({ page }) => {
-  const demo = spawn(process.execPath, ['demo-site/server.js'], {
-    env: { ...process.env, PORT: '0' },
-    stdio: ['ignore', 'pipe', 'inherit'],
-  })
-  let printed = ''
-  demo.stdout.on('data', (text) => (printed += text))
-  try {
-    await expect.poll(() => printed, { timeout: 60_000 }).toMatch(/http:\S+/)
-    const matches = ['Customer17@Example.com', 'CUSTOMER4242@example.com', 'orders@bücher.example']
-    expect(printed).toContain(matches.map((match) => `  ${match}\n`).join(''))
-    expect(printed).toMatch(/\d+ ms, \d+ kB sent, \d+ kB received/)
-
-    await page.goto(printed.match(/http:\S+/)[0])
-    await page.getByRole('button').click()
-    await expect(page.getByRole('listitem')).toHaveText(matches, { timeout: 30_000 })
-    await expect(page.locator('#cost')).toContainText('wasm')
-
-    demo.kill()
-    await page.getByRole('button').click()
-    await expect(page.locator('#summary')).toContainText('DISCONNECTED')
-  } finally {
-    demo.kill()
+test('no page scrolls sideways on a phone, with its results showing', async ({ page }) => {
+  const expectFit = async () => {
+    const overflowing = await page.evaluate(() =>
+      [...document.querySelectorAll('html, .card, .rows, .bytes')]
+        .filter((box) => box.scrollWidth > box.clientWidth)
+        .map((box) => box.cloneNode().outerHTML),
+    )
+    expect(overflowing).toEqual([])
   }
+  await page.setViewportSize({ width: 360, height: 740 })
+  await page.goto('/')
+  await findContacts(page, ['user90210@example.com', 'x'.repeat(200)])
+  await page.getByText(/All \d+ requests/).click()
+  await expectFit()
+
+  await page.getByRole('link', { name: 'Playground' }).click()
+  await page.getByRole('link', { name: 'privateId' }).click()
+  await page.getByLabel('Receiver’s list').fill('x'.repeat(200))
+  await eventually(page.getByRole('status')).toHaveText('Finished privateId.')
+  await expectFit()
+
+  await page.getByRole('link', { name: 'Benchmark' }).click()
+  await page.getByLabel('100,000', { exact: true }).uncheck()
+  await page.getByRole('button', { name: 'Run' }).click()
+  await eventually(page.getByRole('status')).toContainText('Finished')
+  await expectFit()
+})
+
+test('the server listens on loopback, and serves neither its key nor its sources', async ({ demo, request }) => {
+  expect(new URL(demo.url).hostname).toBe('127.0.0.1')
+  for (const path of ['/server.js', '/build/demo/key.json', '/..%2fbuild/demo/key.json']) {
+    expect((await request.get(path)).status()).toBe(404)
+  }
+})
+
+test('a PORT that is busy or no number is explained', async ({ demo }) => {
+  const { port } = new URL(demo.url)
+  await expect(startDemo({ PORT: port })).rejects.toThrow(`Exit code 1: Port ${port} is in use.`)
+  await expect(startDemo({ PORT: 'eighty' })).rejects.toThrow('Exit code 1: PORT must be a whole number')
 })
