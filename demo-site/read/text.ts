@@ -21,7 +21,8 @@ export function decodeText(bytes: Uint8Array): string {
   try {
     text = new TextDecoder(encoding ?? 'utf-8', { fatal: encoding === undefined }).decode(bytes)
   } catch {
-    text = new TextDecoder('windows-1252').decode(bytes)
+    // Without `stream`, Node 20 takes a short cut that reads it as Latin-1.
+    text = new TextDecoder('windows-1252').decode(bytes, { stream: true })
   }
   if (text.includes('\0')) throw new UnreadableFile('It is not a text file. Export it as CSV or vCard.')
   return text

@@ -38,7 +38,7 @@ function unquote(value: string, parameters: string): string {
   return value.replace(/(?:=[0-9a-f]{2})+/gi, (run) => {
     const bytes = Uint8Array.from(run.slice(1).split('='), (pair) => Number.parseInt(pair, 16))
     try {
-      return charset ? new TextDecoder(charset).decode(bytes) : decodeText(bytes)
+      return charset ? new TextDecoder(charset).decode(bytes, { stream: true }) : decodeText(bytes)
     } catch (cause) {
       throw new UnreadableFile(`It uses the unknown character set ${charset}. Export it as UTF-8.`, { cause })
     }

@@ -37,6 +37,10 @@ test.each([
   expect(() => contactsInFile(Buffer.from(content))).toThrow(cause)
 })
 
+test('Windows-1252 is not read as Latin-1', () => {
+  expect(contactsInFile(Buffer.from('\x9cuvre@example.com', 'latin1'))).toEqual(['œuvre@example.com'])
+})
+
 test('pasted text is split, and loses its display names', () => {
   const pasted = `"Shop, The" <a@example.com>; mailto:b@example.com\n${MAIL} ${PHONE}\nhello`
   expect(contactsInText(pasted)).toEqual(['a@example.com', 'b@example.com', MAIL, PHONE, 'hello'])
