@@ -1,4 +1,4 @@
-/** Serves the demo's pages and its directory on one port. It reads PORT, HOST and QUOTA from the environment. */
+/** Serves the demo's pages and its directory on one port. It reads PORT, DEMO_HOST and DEMO_QUOTA. */
 
 import { once } from 'node:events'
 import { createServer } from 'node:http'
@@ -26,8 +26,8 @@ function setting(name, least, most) {
   return stop(`${name} must be a whole number from ${least} to ${most}, not "${text}".`)
 }
 
-const [host, port] = [process.env.HOST || '127.0.0.1', setting('PORT', 0, 65_535)]
-const quota = { items: setting('QUOTA', 1, 1e9) ?? 50_000, seconds: 3600 }
+const [host, port] = [process.env.DEMO_HOST || '127.0.0.1', setting('PORT', 0, 65_535)]
+const quota = { items: setting('DEMO_QUOTA', 1, 1e9) ?? 50_000, seconds: 3600 }
 
 const folder = fileURLToPath(new URL('../build/demo', import.meta.url))
 const directory = await cachedDirectory(users(), folder, console.log)
@@ -39,7 +39,7 @@ try {
   await once(site.listen(port ?? DEFAULT_PORT, host), 'listening')
 } catch (error) {
   const { code } = /** @type {NodeJS.ErrnoException} */ (error)
-  if (code !== 'EADDRINUSE') stop(`Could not listen on ${host} (${code}). Check HOST and PORT.`)
+  if (code !== 'EADDRINUSE') stop(`Could not listen on ${host} (${code}). Check DEMO_HOST and PORT.`)
   if (port !== undefined) stop(`Port ${port} is in use. Choose another PORT, or 0 for any that is free.`)
   console.log(`Port ${DEFAULT_PORT} is in use, so the demo takes another.`)
   await once(site.listen(0, host), 'listening')

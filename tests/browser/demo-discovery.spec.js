@@ -102,7 +102,7 @@ test('input that cannot be used is explained', async ({ page }) => {
 })
 
 test('a spent quota and a stopped server are explained', async ({ page }) => {
-  const demo = await startDemo({ QUOTA: '10' })
+  const demo = await startDemo({ DEMO_QUOTA: '10' })
   try {
     expect(demo.printed).not.toContain('Building')
     await page.goto(demo.url)

@@ -9,7 +9,9 @@ const SERVER = fileURLToPath(new URL('../../demo-site/server.js', import.meta.ur
 
 /** Rejects with what the server printed if it stops instead of giving a URL. */
 export function startDemo(env = {}) {
-  const child = spawn(process.execPath, [SERVER], { env: { ...process.env, PORT: '0', HOST: '', QUOTA: '', ...env } })
+  const child = spawn(process.execPath, [SERVER], {
+    env: { ...process.env, PORT: '0', DEMO_HOST: '', DEMO_QUOTA: '', ...env },
+  })
   const closed = once(child, 'close')
   const stop = () => {
     child.kill()
