@@ -20,7 +20,7 @@ export const OPERATIONS: [Operation, ...Operation[]] = [
     name: 'intersect',
     question: 'Which items do we both hold?',
     example: 'Two companies find their shared customers.',
-    settings: [REVEAL, protocol('kkrt', 'dh')],
+    settings: [REVEAL, protocol('kkrt', 'vole', 'dh')],
     learns: { receiver: COMMON_ITEMS },
   },
   {
@@ -28,7 +28,7 @@ export const OPERATIONS: [Operation, ...Operation[]] = [
     question: 'What do you know about my items?',
     example: 'A shop gets a partner’s loyalty tier for the customers that they share.',
     lists: { sender: 'texts' },
-    settings: [REVEAL],
+    settings: [REVEAL, protocol('kkrt', 'vole')],
     learns: {
       receiver: {
         text: 'The common items, the sender’s value for each, and the length of its longest value.',
@@ -71,7 +71,7 @@ export const OPERATIONS: [Operation, ...Operation[]] = [
     name: 'privateId',
     question: 'How do we line up our tables?',
     example: 'Two labs give the same random id to the same record, without learning which they share.',
-    settings: [MEMBERSHIP],
+    settings: [protocol('dh', 'permuted-oprf', 'vole')],
     learns: { receiver: IDS, sender: IDS },
   },
   {

@@ -6,11 +6,11 @@ const sum = (values) => values.reduce((total, value) => total + value, 0)
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1]
 
 /** Runs parties together once. The server, if there is one, comes first. */
-async function runTogether(parties, only) {
+async function runTogether(parties, only, options) {
   const runs = []
   for (const party of parties) {
     if (runs.length > 0) await sleep(20)
-    runs.push(party.run())
+    runs.push(party.run(options))
   }
   const results = await Promise.all(runs)
   const counted = only === undefined ? results : [results[only]]
@@ -46,4 +46,15 @@ export async function measure(parties, { yardstick, by = 'cpuMs', only, rounds =
     stallMs: byParty('stallMs', most),
     longTaskMs: byParty('longTaskMs', most),
   }
+}
+
+/** The last party's median elapsed time under each of these options. The parties are stopped afterwards. */
+export async function measureInTurns(parties, choices, { rounds, warmUps }) {
+  const times = choices.map(() => [])
+  for (let round = -warmUps; round < rounds; round++) {
+    for (const [index, options] of choices.entries())
+      times[index].push((await runTogether(parties, undefined, options)).wallMs)
+  }
+  for (const party of parties) await party.stop()
+  return times.map((list) => median(list.slice(warmUps)))
 }

@@ -2,14 +2,29 @@
 
 import { cpus } from 'node:os'
 import { missed } from './report.js'
-import { threads, union } from './sections/curve.js'
+import { auto } from './sections/auto.js'
+import { privateId, threads, union } from './sections/curve.js'
 import { build, download } from './sections/discovery.js'
-import { kkrt, scale, socket } from './sections/intersect.js'
+import { kkrt, scale, socket, vole } from './sections/intersect.js'
 import { cardinality, small } from './sections/psijs.js'
 import { size } from './sections/size.js'
 import { B } from './setups.js'
 
-const sections = { kkrt, socket, small, cardinality, union, threads, download, build, scale, size }
+const sections = {
+  kkrt,
+  socket,
+  vole,
+  auto,
+  small,
+  cardinality,
+  union,
+  privateId,
+  threads,
+  download,
+  build,
+  scale,
+  size,
+}
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections)
 const unknown = chosen.find((name) => !Object.hasOwn(sections, name))

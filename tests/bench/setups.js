@@ -1,5 +1,7 @@
 // Where the parties run, and the yardstick that they are measured against.
 
+import { measure } from './measure.js'
+import { detail, megabytes, row } from './report.js'
 import { inChromium, inNode } from './subjects.js'
 
 export const MILLION = 2 ** 20
@@ -16,4 +18,13 @@ export const inMemory = async (place, spec) => [await placed(place, { ...spec, k
 export async function overSocket(place, spec) {
   const server = await placed(place === 'Chromium' ? 'native' : place, { ...spec, kind: 'server' })
   return [server, await placed(place, { ...spec, kind: 'client', url: server.url })]
+}
+
+/** The rows for one piece of work in every place, against its targets in B and MB. */
+export async function reportEverywhere(spec, targets, method = {}) {
+  for (const place of PLACES) {
+    const result = await measure(await inMemory(place, spec), { yardstick: B, ...method })
+    row(place, result.ratio, ' B', { atMost: place === 'native' ? targets.native : targets.wasm }, detail(result))
+    if (place === 'Chromium') row('Traffic', megabytes(result.bytes), ' MB', { atMost: targets.megabytes })
+  }
 }

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { openDirectory } from '../../dist/discovery.node.js'
 import { connect, pair } from '../../dist/index.node.js'
 import { buildDirectory, generateKey, serve } from '../../dist/node.js'
-import { addresses, checkSize, inputFor, observe, play, portableKinds } from './workload.js'
+import { addresses, checkSize, inputFor, observe, operate, play, portableKinds } from './workload.js'
 
 const spec = JSON.parse(process.argv[2])
 const bothInputs = () => [inputFor('receiver', spec), inputFor('sender', spec)]
@@ -51,6 +51,18 @@ const kinds = {
     return () => new Promise((resolve) => (finish = resolve))
   },
 
+  // These two keep one session, so that opening it is not timed.
+  async host() {
+    const [input, sessions] = [inputFor('sender', spec), []]
+    url = (await serve({ engine: spec.engine }, (session) => new Promise(() => sessions.push(session)))).url
+    return (options) => operate(sessions[0], input, { ...spec, options })
+  },
+
+  async guest() {
+    const [input, session] = [inputFor('receiver', spec), await connect(spec.url, { engine: spec.engine })]
+    return (options) => operate(session, input, { ...spec, options })
+  },
+
   async directory() {
     const directory = await buildDirectory(inputFor('sender', spec), { key: generateKey() })
     let finish
@@ -74,13 +86,13 @@ globalThis.gc()
 await sleep(200)
 const inputBytes = process.memoryUsage.rss()
 
-async function measure() {
+async function measure(options) {
   const before = process.cpuUsage()
-  const observed = await observe(work)
+  const observed = await observe(() => work(options))
   const { user, system } = process.cpuUsage(before)
   return { ...observed, cpuMs: (user + system) / 1000, peakBytes: 1024 * process.resourceUsage().maxRSS - inputBytes }
 }
 
-process.on('message', async () => process.send(await measure()))
+process.on('message', async ({ options }) => process.send(await measure(options)))
 process.on('disconnect', () => process.exit())
 process.send({ url })

@@ -18,7 +18,7 @@ export async function inNode(spec) {
       })
     })
   const { url } = await reply()
-  return { url, run: () => child.send('run') && reply(), stop: () => child.kill() }
+  return { url, run: (options) => child.send({ options }) && reply(), stop: () => child.kill() }
 }
 
 const PAGE = `

@@ -10,26 +10,24 @@ export function addresses(first, count, bytes) {
   return list
 }
 
-/** Half of the shorter list is in the other. Items are 26-byte addresses unless cut shorter. */
-export function inputFor(role, { size, peerSize = size, itemBytes = 26 }) {
-  return role === 'receiver'
-    ? addresses(0, size, itemBytes)
-    : addresses(size - Math.min(size, peerSize) / 2, peerSize, itemBytes)
+/** Half of the shorter list is in the other, unless `common` says. Items are 26-byte addresses unless cut shorter. */
+export function inputFor(role, { size, peerSize = size, itemBytes = 26, common = Math.min(size, peerSize) / 2 }) {
+  return role === 'receiver' ? addresses(0, size, itemBytes) : addresses(size - common, peerSize, itemBytes)
 }
 
-export function checkSize(found, { size, peerSize = size }) {
-  const expected = Math.min(size, peerSize) / 2
-  if (found !== expected) throw new Error(`found ${found} of ${expected} common items`)
+export function checkSize(found, { size, peerSize = size, common = Math.min(size, peerSize) / 2 }) {
+  if (found !== common) throw new Error(`found ${found} of ${common} common items`)
 }
 
-/** Runs one party to the end, and gives the bytes that it sent. */
-export async function play(session, input, spec) {
+/** Runs one party's operation, and gives the bytes that it sent. */
+export async function operate(session, input, spec) {
   const result = await session[spec.operation ?? 'intersect'](input, spec.options)
-  await session.close()
   if (session.role === 'receiver')
     checkSize(result.size ?? spec.size + result.stats.peerSize - (result.universe ?? result.items).length, spec)
   return result.stats.bytesSent
 }
+
+export const play = (session, input, spec) => operate(session, input, spec).finally(() => session.close())
 
 /** The kinds of subject that run in a page too. Each prepares, and gives the work. */
 export const portableKinds = ({ connect, pair, openDirectory }, spec) => ({

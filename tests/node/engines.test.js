@@ -70,6 +70,7 @@ function transcript(engines, { size, ...request }, seed) {
 describe.each(['aes', 'chacha'])('in the %s suite', (suites) => {
   test.each([
     ...['intersect', 'lookup'].map((operation) => ({ operation, protocol: 'kkrt', size: 5000, padTo: 5100 })),
+    { operation: 'intersect', protocol: 'vole', size: 5000, padTo: 40_000 },
     ...CURVE_CASES.map(([operation, protocol]) => ({ operation, protocol, size: 70 })),
   ])('one seed gives the same bytes on every engine: %j', (request) => {
     const digests = PAIRINGS.map((engines) => transcript(engines, { ...request, suites }, 1))

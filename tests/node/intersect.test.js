@@ -4,14 +4,14 @@ import { aList } from '../support/arbitrary.js'
 import { ENGINES, inMemory, onBoth, overSocket, overStreams, PAIRINGS } from '../support/sessions.js'
 import { keyOf, numbered, plainIntersection, SWEEP, withoutStats } from '../support/sets.js'
 
-describe.each(PAIRINGS)('a %s receiver and a %s sender, over a WebSocket', (engine, senderEngine) => {
+const CASES = ['kkrt', 'vole'].flatMap((protocol) => PAIRINGS.map((engines) => [protocol, ...engines]))
+
+describe.each(CASES)('by %s, a %s receiver and a %s sender, over a WebSocket', (protocol, engine, senderEngine) => {
   const open = () => overSocket({ engine }, { engine: senderEngine })
 
   test.each(SWEEP)('%i against %i from %i equals the plaintext answer', async (size, peerSize, first) => {
     const [ours, theirs] = [numbered(size), numbered(peerSize, first).reverse()]
-    const results = await Promise.all(
-      onBoth(await open(), 'intersect', [ours, theirs], { reveal: 'both', protocol: 'kkrt' }),
-    )
+    const results = await Promise.all(onBoth(await open(), 'intersect', [ours, theirs], { reveal: 'both', protocol }))
     expect(results.map(withoutStats)).toEqual([plainIntersection(ours, theirs), plainIntersection(theirs, ours)])
     expect(results.map(({ stats }) => [stats.engine, stats.peerSize])).toEqual([
       [engine, peerSize],
@@ -23,7 +23,7 @@ describe.each(PAIRINGS)('a %s receiver and a %s sender, over a WebSocket', (engi
   test('any lists equal the plaintext answer', async () => {
     const sessions = await open()
     const property = fc.asyncProperty(aList, aList, fc.nat(50), async (ours, theirs, extra) => {
-      const options = { reveal: 'both', protocol: 'kkrt', padTo: Math.max(ours.length, theirs.length) + extra }
+      const options = { reveal: 'both', protocol, padTo: Math.max(ours.length, theirs.length) + extra }
       const results = await Promise.all(onBoth(sessions, 'intersect', [ours, theirs], options))
       expect(results.map(withoutStats)).toEqual([
         plainIntersection(ours, theirs, keyOf),
@@ -44,7 +44,7 @@ describe.each(PAIRINGS)('a %s receiver and a %s sender, over a WebSocket', (engi
     ]
     const table = new Map(numbered(9000).map((item, i) => [item, kinds[i % kinds.length](i)]))
     const ours = [...numbered(6000, 5000).reverse(), 'user5000@example.com']
-    const results = await Promise.all(onBoth(await open(), 'lookup', [ours, table], { reveal: 'both' }))
+    const results = await Promise.all(onBoth(await open(), 'lookup', [ours, table], { reveal: 'both', protocol }))
     const expected = [plainIntersection(ours, [...table.keys()]), plainIntersection([...table.keys()], ours)]
     expect(results.map(withoutStats)).toStrictEqual(
       expected.map((found) => ({ ...found, values: found.items.map((item) => table.get(item)) })),
@@ -62,7 +62,13 @@ describe.each(ENGINES)('on the %s engine', (engine) => {
   test('statistics add up, and progress never falls', async () => {
     const seen = []
     const inputs = [[...numbered(50_000), '', 'user1@example.com', 'user1@example.com'], numbered(20_000)]
-    const running = onBoth(await inMemory({ engine }), 'intersect', inputs, { onProgress: (p) => seen.push(p) }, {})
+    const running = onBoth(
+      await inMemory({ engine }),
+      'intersect',
+      inputs,
+      { onProgress: (p) => seen.push(p) },
+      { protocol: 'kkrt' },
+    )
     const [{ stats }, { stats: theirs }] = await Promise.all(running)
     expect(stats).toMatchObject({
       protocol: 'kkrt',
@@ -98,9 +104,12 @@ describe.each(ENGINES)('on the %s engine', (engine) => {
   })
 })
 
-test('2^20 items a side take at most 108 MB', async () => {
+test.each([
+  ['kkrt', 108],
+  ['vole', 35],
+])('2^20 items a side by %s take at most %i MB', async (protocol, megabytes) => {
   const inputs = [numbered(2 ** 20), numbered(2 ** 20, 2 ** 19)]
-  const [{ indices, stats }] = await Promise.all(onBoth(await inMemory(), 'intersect', inputs, { protocol: 'kkrt' }))
+  const [{ indices, stats }] = await Promise.all(onBoth(await inMemory(), 'intersect', inputs, { protocol }))
   expect([indices.length, indices.every((index, i) => index === 2 ** 19 + i)]).toEqual([2 ** 19, true])
-  expect(stats.bytesSent + stats.bytesReceived).toBeLessThanOrEqual(108e6)
+  expect(stats.bytesSent + stats.bytesReceived).toBeLessThanOrEqual(1e6 * megabytes)
 })

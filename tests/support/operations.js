@@ -67,9 +67,9 @@ export const OPERATIONS = {
 }
 
 /** [operation, protocol], for all the curve work. */
-export const CURVE_CASES = Object.keys(OPERATIONS).flatMap((name) =>
-  (name === 'intersect' ? ['dh'] : ['dh', 'permuted-oprf']).map((protocol) => [name, protocol]),
-)
+export const CURVE_CASES = Object.keys(OPERATIONS)
+  .flatMap((name) => (name === 'intersect' ? ['dh'] : ['dh', 'permuted-oprf']).map((protocol) => [name, protocol]))
+  .concat([['privateId', 'vole']])
 
 export function inputsFor(operation, [ours, theirs]) {
   return [ours, OPERATIONS[operation].senderInput?.(theirs) ?? theirs]

@@ -50,6 +50,9 @@ export interface Progress {
   fraction: number
 }
 
+/** `kkrt` needs the fewest assumptions, and `vole` a third of the traffic. */
+export type OprfProtocol = 'kkrt' | 'vole'
+
 /** The two constructions of the membership test, on which all but `intersect` and `lookup` stand. */
 export type MembershipProtocol = 'dh' | 'permuted-oprf'
 
@@ -188,13 +191,13 @@ export interface Session<out R extends Role = Role> {
   /** Finds the items that both parties hold. */
   intersect<T extends Item, V extends Reveal = 'receiver'>(
     items: Input<T>,
-    options?: OperationOptions<V, 'kkrt' | 'dh'>,
+    options?: OperationOptions<V, OprfProtocol | 'dh'>,
   ): Promise<Revealed<R, V, Intersection<T>>>
 
   /** Finds the items that both hold, and gives the receiver the sender's value for each. */
   lookup<T extends Item, U extends Item = Item, V extends Reveal = 'receiver'>(
     input: Input<R extends 'sender' ? readonly [T, U] : T>,
-    options?: R extends 'sender' ? PaddedOptions<V, 'kkrt'> : OperationOptions<V, 'kkrt'>,
+    options?: R extends 'sender' ? PaddedOptions<V, OprfProtocol> : OperationOptions<V, OprfProtocol>,
   ): Promise<Revealed<R, V, Found<T, U>>>
 
   /** Counts the items that both hold, and nobody learns which they are. */
@@ -218,7 +221,7 @@ export interface Session<out R extends Role = Role> {
   /** Gives both parties random ids that agree on common items, so that they can line up their tables. */
   privateId(
     items: Input<Item>,
-    options?: Omit<OperationOptions<'both', MembershipProtocol>, 'padTo'>,
+    options?: Omit<OperationOptions<'both', MembershipProtocol | 'vole'>, 'padTo'>,
   ): Promise<Identified>
 
   /** Splits the intersection into XOR shares, for further computation. */

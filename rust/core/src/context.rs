@@ -4,14 +4,14 @@ use crate::Result;
 use crate::channel::Channel;
 use crate::limits::MAX_FRAME;
 use crate::suite::{Primitives, Rng};
-use hushset_kernels::Block;
+use hushset_kernels::{Block, Secret};
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::future::poll_fn;
 use std::ops::Range;
 use std::rc::Rc;
 use std::task::Poll;
-use zeroize::{Zeroize, Zeroizing};
+use zeroize::Zeroizing;
 
 /// How many items of light work go between two checkpoints: about a millisecond's worth.
 pub const SLICE: usize = 1 << 14;
@@ -83,6 +83,8 @@ pub struct Context {
     pub channel: Channel,
     pub rng: Rng,
     pub primitives: Primitives,
+    /// Whether either party said so.
+    pub is_link_slow: bool,
     mailbox: Rc<Mailbox>,
     progress: Progress,
     /// The part of the whole that the current phase covers.
@@ -96,7 +98,16 @@ impl Context {
     pub fn new(channel: Channel, rng: Rng, primitives: Primitives, mailbox: Rc<Mailbox>) -> Self {
         let progress = Progress { phase: "handshake", fraction: 0.0 };
         let phases = vec![(progress.phase, [0, 0])];
-        Self { channel, rng, primitives, mailbox, progress, span: 0.0..0.0, phases }
+        Self {
+            channel,
+            rng,
+            primitives,
+            is_link_slow: false,
+            mailbox,
+            progress,
+            span: 0.0..0.0,
+            phases,
+        }
     }
 
     /// Starts a phase that will bring the operation to the fraction `until`.
@@ -191,10 +202,9 @@ impl Context {
     }
 
     /// As dropping a long list of secrets, but over several steps.
-    pub async fn discard(&self, mut secrets: Zeroizing<Vec<Block>>) {
+    pub async fn discard(&self, mut secrets: Secret<Block>) {
         while let Some(kept) = secrets.len().checked_sub(16 * SLICE) {
-            secrets[kept..].iter_mut().zeroize();
-            secrets.truncate(kept);
+            secrets.wipe_from(kept);
             secrets.shrink_to_fit();
             self.checkpoint().await;
         }

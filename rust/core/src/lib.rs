@@ -4,7 +4,7 @@
 //! Imports point one way:
 //!
 //! ```text
-//! run -> operations -> oprf, rpmt -> ot -> curve -> hashing, items -> context -> channel, suite
+//! run -> operations -> oprf, rpmt, transfer -> vole, okvs -> ot -> curve -> hashing, items -> context -> channel, suite
 //! directory -> curve
 //! ```
 
@@ -20,6 +20,7 @@ mod fields;
 mod hashing;
 mod items;
 pub mod limits;
+mod okvs;
 mod operations;
 mod oprf;
 mod ot;
@@ -29,6 +30,8 @@ mod security;
 mod suite;
 #[cfg(test)]
 mod testing;
+mod transfer;
+mod vole;
 
 pub use context::{Demand, Progress};
 pub use curve::job::perform_job;

@@ -12,6 +12,36 @@ pub fn tag_bytes(first: usize, second: usize) -> usize {
     (STATISTICAL + pairs.next_power_of_two().ilog2() as usize).div_ceil(8)
 }
 
+/// The least load that none of `bins` bins exceeds when `items` fall into them uniformly, except with
+/// probability 2^−λ in all.
+///
+/// It adds up the binomial tail by operations that IEEE 754 rounds one way, so both parties agree.
+pub fn most_in_a_bin(items: usize, bins: usize) -> usize {
+    if bins == 1 {
+        return items;
+    }
+    // Weights are relative to that of the mean, and are followed until they no longer count.
+    let (mean, others) = (items / bins, (bins - 1) as f64);
+    let rise = |load: usize| (items - load) as f64 / ((load + 1) as f64 * others);
+    let follow = |steps: &mut dyn Iterator<Item = f64>| -> Vec<f64> {
+        let weights =
+            steps.scan(1.0, |weight, step| Some(std::mem::replace(weight, *weight * step) * step));
+        weights.take_while(|&weight| weight > 1e-40).collect()
+    };
+    let (above, below) = (
+        follow(&mut (mean..items).map(rise)),
+        follow(&mut (0..mean).rev().map(|load| 1.0 / rise(load))),
+    );
+    let allowed = (1.0 + above.iter().chain(&below).sum::<f64>())
+        / bins as f64
+        / (1u64 << STATISTICAL) as f64;
+    let tails = above
+        .iter()
+        .rev()
+        .scan(0.0, |tail, weight| Some(std::mem::replace(tail, *tail + weight) + weight));
+    mean + above.len() - tails.take_while(|&tail| tail <= allowed).count()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -20,6 +50,14 @@ mod tests {
     fn tag_lengths_equal_column_v_of_kkrt_table_2() {
         let bits = [8, 12, 16, 20, 24].map(|log| 8 * tag_bytes(1 << log, 1 << log));
         assert_eq!(bits, [56, 64, 72, 80, 88]);
+    }
+
+    #[test]
+    fn the_most_in_a_bin_is_where_the_binomial_tail_falls_below_its_share() {
+        // From sums of exact fractions.
+        let loads = [(0, 3), (5, 2), (100, 2), (1000, 1000), (20_000, 2), (7, 1)]
+            .map(|(items, bins)| most_in_a_bin(items, bins));
+        assert_eq!(loads, [0, 5, 84, 17, 10505, 7]);
     }
 
     #[test]

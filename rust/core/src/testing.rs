@@ -4,6 +4,8 @@ use crate::Fields;
 use crate::channel::{Channel, Link};
 use crate::context::Context;
 use crate::suite::{Primitives, Rng, Suite};
+use hushset_kernels::gf128::Multiplier;
+use hushset_kernels::{Backend, Block};
 use std::cell::RefCell;
 use std::pin::pin;
 use std::rc::Rc;
@@ -37,7 +39,11 @@ pub fn run_pair<A, B>(
 }
 
 pub fn run_alone<A>(seed: u64, only: impl AsyncFnOnce(&mut Context) -> A) -> A {
-    run_against(Suite::ChaCha, seed, only, async |_| {})
+    run_alone_in(Suite::ChaCha, seed, only)
+}
+
+pub fn run_alone_in<A>(suite: Suite, seed: u64, only: impl AsyncFnOnce(&mut Context) -> A) -> A {
+    run_against(suite, seed, only, async |_| {})
 }
 
 fn drive<A, B>(
@@ -73,4 +79,35 @@ fn drive<A, B>(
 pub fn random_list<T: bytemuck::Pod>(seed: u64, count: usize) -> Vec<T> {
     let mut rng = Rng::from_seed(!seed);
     (0..count).map(|_| rng.random()).collect()
+}
+
+/// The products of `factor` with each value, in GF(2^128).
+pub fn products(factor: Block, values: &[Block]) -> Vec<Block> {
+    let mut sums = vec![0; values.len()];
+    Multiplier::new(Backend::best(), factor).add_products(values, &mut sums);
+    sums
+}
+
+/// The span over GF(2) of some vectors of bits.
+#[derive(Default)]
+pub struct Span(Vec<(usize, Vec<bool>)>);
+
+impl Span {
+    fn reduce(&self, mut vector: Vec<bool>) -> Option<(usize, Vec<bool>)> {
+        for (pivot, basis) in &self.0 {
+            if vector[*pivot] {
+                vector.iter_mut().zip(basis).for_each(|(bit, other)| *bit ^= other);
+            }
+        }
+        Some((vector.iter().position(|&bit| bit)?, vector))
+    }
+
+    /// Gives whether the span grew.
+    pub fn add(&mut self, vector: Vec<bool>) -> bool {
+        self.reduce(vector).map(|reduced| self.0.push(reduced)).is_some()
+    }
+
+    pub fn holds(&self, vector: Vec<bool>) -> bool {
+        self.reduce(vector).is_none()
+    }
 }

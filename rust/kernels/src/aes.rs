@@ -1,9 +1,9 @@
 //! AES-128 over batches. The `aes` crate picks VAES, AES-NI, ARMv8 or constant-time software.
 
-use crate::{Block, Line};
+use crate::word::Word;
+use crate::{Block, Line, Secret};
 use ::aes::Aes128Enc;
 use ::aes::cipher::{Array, BlockCipherEncrypt, KeyInit};
-use zeroize::Zeroizing;
 
 /// Whether this CPU has AES instructions. Without them, ChaCha12 is about ten times faster.
 pub fn is_accelerated() -> bool {
@@ -27,18 +27,49 @@ impl Cipher {
     }
 }
 
+/// A generator from a seed s to four blocks, AES_k(s) ⊕ s for four public keys k. Without the sum, anyone
+/// could decrypt a child to its parent.
+pub struct Quadrupler {
+    ciphers: [Cipher; 4],
+    encrypted: Secret<Block>,
+}
+
+impl Quadrupler {
+    const BATCH: usize = 256;
+
+    /// The generator with these keys.
+    pub fn new(keys: [Block; 4]) -> Self {
+        Self { ciphers: keys.map(Cipher::new), encrypted: Secret::zeros(Self::BATCH) }
+    }
+
+    /// Sets each output to the children of its seed.
+    pub fn evaluate(&mut self, seeds: &[Block], outputs: &mut [[Block; 4]]) {
+        assert_eq!(seeds.len(), outputs.len());
+        for (seeds, outputs) in seeds.chunks(Self::BATCH).zip(outputs.chunks_mut(Self::BATCH)) {
+            let encrypted = &mut self.encrypted[..seeds.len()];
+            for (child, cipher) in self.ciphers.iter().enumerate() {
+                encrypted.copy_from_slice(seeds);
+                cipher.encrypt(bytemuck::cast_slice_mut(encrypted));
+                for ((output, seed), encrypted) in outputs.iter_mut().zip(seeds).zip(&*encrypted) {
+                    Word::load(seed).xor(Word::load(encrypted)).store(&mut output[child]);
+                }
+            }
+        }
+    }
+}
+
 /// Many keys in counter mode, whose key streams advance together.
 pub struct Streams {
     ciphers: Vec<Cipher>,
     counter: Block,
-    column: Zeroizing<Vec<Block>>,
+    column: Secret<Block>,
 }
 
 impl Streams {
     /// One stream for each key. The little-endian counter starts at `nonce`.
     pub fn new(keys: &[Block], nonce: Block) -> Self {
         let ciphers = keys.iter().map(|&key| Cipher::new(key)).collect();
-        Self { ciphers, counter: nonce, column: Zeroizing::default() }
+        Self { ciphers, counter: nonce, column: Secret::default() }
     }
 
     /// Starts each `stride` lines of `output` with the next line of every stream.

@@ -1,4 +1,4 @@
-//! ChaCha12, one block per lane. The last four words of the state are a 128-bit input.
+//! ChaCha12, one block per lane.
 
 use crate::backend::Kernel;
 use crate::lanes::{Lanes, load_blocks, load_lines, store_lines};
@@ -15,27 +15,34 @@ fn initial_state(key: &[u8; 32]) -> Line {
     state
 }
 
-/// One key, as a pseudorandom function from 128 bits to 512.
+/// A pseudorandom function from 128 bits to 512.
 pub struct Prf {
     backend: Backend,
     state: Zeroizing<[u32; 16]>,
+    /// The first of the four words of the state that an input replaces.
+    input_at: usize,
 }
 
 impl Prf {
-    /// The function with this key.
+    /// The function with this key, whose inputs are the counter and nonce.
     pub fn new(backend: Backend, key: &[u8; 32]) -> Self {
-        Self { backend, state: Zeroizing::new(bytemuck::cast(initial_state(key))) }
+        Self { backend, state: Zeroizing::new(bytemuck::cast(initial_state(key))), input_at: 12 }
     }
 
-    /// Sets each output to the ChaCha12 block whose counter and nonce are the input.
+    /// A generator, whose inputs are secret seeds. A key is a seed and then `salt`.
+    pub fn of_seeds(backend: Backend, salt: Block) -> Self {
+        Self { input_at: 4, ..Self::new(backend, &bytemuck::cast([0, salt])) }
+    }
+
+    /// Sets each output to the ChaCha12 block of its input.
     pub fn evaluate(&self, inputs: &[Block], outputs: &mut [Line]) {
         assert_eq!(inputs.len(), outputs.len());
-        self.backend.run(Evaluate { state: &self.state, inputs, outputs });
+        self.backend.run(Evaluate { prf: self, inputs, outputs });
     }
 }
 
 struct Evaluate<'a> {
-    state: &'a [u32; 16],
+    prf: &'a Prf,
     inputs: &'a [Block],
     outputs: &'a mut [Line],
 }
@@ -44,12 +51,12 @@ impl Kernel for Evaluate<'_> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
         let mut state = [V::splat(0); 16];
-        for (vector, &word) in state.iter_mut().zip(self.state) {
+        for (vector, &word) in state.iter_mut().zip(&*self.prf.state) {
             *vector = V::splat(word);
         }
         for (inputs, outputs) in self.inputs.chunks(V::COUNT).zip(self.outputs.chunks_mut(V::COUNT))
         {
-            state[12..].copy_from_slice(&load_blocks::<V>(inputs));
+            state[self.prf.input_at..][..4].copy_from_slice(&load_blocks::<V>(inputs));
             store_lines(block(&state), outputs);
         }
     }

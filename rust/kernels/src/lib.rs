@@ -10,12 +10,19 @@ pub mod aes;
 mod backend;
 pub mod blake3;
 pub mod chacha;
+pub mod convolve;
+pub mod gf128;
 mod lanes;
+mod linear;
 pub mod ristretto;
 pub mod rows;
+mod secret;
+pub mod sparse;
 mod transpose;
+mod word;
 
 pub use backend::Backend;
+pub use secret::Secret;
 pub use transpose::{TILE, Tile, transpose};
 
 /// 128 bits: a key, a digest, or a row of an OT matrix. Little-endian on the wire.

@@ -1,7 +1,10 @@
 //! Every backend against the `aes`, `chacha20` and `blake3` crates, natively and in WebAssembly.
 
+mod support;
+
 use aes::cipher::{BlockCipherEncrypt, KeyInit, KeyIvInit, StreamCipher, StreamCipherSeek};
 use hushset_kernels::{Backend, Block, Line, TILE, blake3::Hasher, chacha, transpose};
+use support::noise;
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
@@ -9,13 +12,6 @@ const KEY: [u8; 32] = *b"a key of thirty-two bytes, fixed";
 
 /// Counts on both sides of every vector width.
 const COUNTS: [usize; 11] = [0, 1, 3, 4, 5, 8, 15, 16, 17, 33, 100];
-
-fn noise<T: bytemuck::Pod>(count: usize) -> Vec<T> {
-    let mut values = vec![T::zeroed(); count];
-    let mut reader = blake3::Hasher::new().update(&count.to_le_bytes()).finalize_xof();
-    reader.fill(bytemuck::cast_slice_mut(&mut values));
-    values
-}
 
 fn reference_digest(input: &[u8]) -> Block {
     bytemuck::pod_read_unaligned(&blake3::keyed_hash(&KEY, input).as_bytes()[..16])
@@ -161,4 +157,24 @@ fn transposition_moves_every_bit() {
             assert_eq!(bit(&tile, row, column), bit(&original, column, row), "{backend:?}");
         }
     }
+}
+
+#[test]
+fn a_seeds_children_equal_chacha12_and_aes_with_the_seed_added() {
+    let (seeds, keys) = (noise::<Block>(300), noise::<[Block; 4]>(1)[0]);
+    for backend in Backend::available() {
+        let mut lines = vec![[0; 64]; seeds.len()];
+        chacha::Prf::of_seeds(backend, keys[0]).evaluate(&seeds, &mut lines);
+        let expected =
+            seeds.iter().map(|&seed| reference_chacha(&bytemuck::cast([seed, keys[0]]), 0));
+        assert!(expected.eq(lines), "{backend:?}");
+    }
+    let mut children = vec![[0; 4]; seeds.len()];
+    hushset_kernels::aes::Quadrupler::new(keys).evaluate(&seeds, &mut children);
+    let child = |key: Block, seed: Block| {
+        let mut block = seed.to_le_bytes().into();
+        aes::Aes128::new(&key.to_le_bytes().into()).encrypt_block(&mut block);
+        Block::from_le_bytes(block.into()) ^ seed
+    };
+    assert!(seeds.iter().map(|&seed| keys.map(|key| child(key, seed))).eq(children));
 }

@@ -2,17 +2,24 @@
 
 import { existsSync, readFileSync } from 'node:fs'
 import { measure } from '../measure.js'
-import { detail, heading, megabytes, row } from '../report.js'
-import { B, inMemory, PLACES } from '../setups.js'
+import { detail, heading, row } from '../report.js'
+import { B, inMemory, reportEverywhere } from '../setups.js'
 
 export async function union() {
   heading('`union` by `dh`, 2^16 items of 16 bytes a side')
   const spec = { size: 2 ** 16, itemBytes: 16, operation: 'union', options: { protocol: 'dh' } }
   const hasIfma = existsSync('/proc/cpuinfo') && readFileSync('/proc/cpuinfo', 'utf8').includes('avx512ifma')
-  for (const place of PLACES) {
-    const result = await measure(await inMemory(place, spec), { yardstick: B, rounds: 3 })
-    row(place, result.ratio, ' B', { atMost: place !== 'native' ? 11 : hasIfma ? 3 : 4.5 }, detail(result))
-    if (place === 'Chromium') row('Traffic', megabytes(result.bytes), ' MB', { atMost: 7.2 })
+  await reportEverywhere(spec, { wasm: 11, native: hasIfma ? 3 : 4.5, megabytes: 7.2 }, { rounds: 3 })
+}
+
+export async function privateId() {
+  heading('`privateId`, natively, 2^14 items a side')
+  for (const protocol of ['dh', 'vole']) {
+    const result = await measure(
+      await inMemory('native', { size: 2 ** 14, operation: 'privateId', options: { protocol } }),
+      { yardstick: B, rounds: 3 },
+    )
+    row(`\`${protocol}\``, result.ratio, ' B', {}, detail(result))
   }
 }
 

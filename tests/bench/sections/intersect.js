@@ -2,10 +2,11 @@
 
 import { measure } from '../measure.js'
 import { detail, heading, megabytes, row } from '../report.js'
-import { B, inMemory, MILLION, overSocket, PLACES } from '../setups.js'
+import { B, inMemory, MILLION, overSocket, PLACES, reportEverywhere } from '../setups.js'
 import { inNode } from '../subjects.js'
 
 const KKRT = { size: MILLION, options: { protocol: 'kkrt' } }
+const VOLE = { size: MILLION, options: { protocol: 'vole' } }
 
 export async function kkrt() {
   heading('`intersect` by `kkrt`, 2^20 items a side, both parties in one process')
@@ -13,10 +14,21 @@ export async function kkrt() {
   row('B: SHA-256 and compare, insecure', 1, ' B', {}, detail(baseline))
   const plain = await measure([await inNode({ kind: 'set', size: MILLION })], { yardstick: B, rounds: 3 })
   row('A plain `Set`, insecure', plain.ratio, ' B', {}, detail(plain))
-  for (const place of PLACES) {
-    const result = await measure(await inMemory(place, KKRT), { yardstick: B })
-    row(place, result.ratio, ' B', { atMost: place === 'native' ? 0.45 : 1 }, detail(result))
-    if (place === 'Chromium') row('Traffic', megabytes(result.bytes), ' MB', { atMost: 108 })
+  await reportEverywhere(KKRT, { wasm: 1, native: 0.45, megabytes: 108 })
+}
+
+export async function vole() {
+  heading('`intersect` by `vole`, 2^20 items a side, both parties in one process')
+  await reportEverywhere(VOLE, { wasm: 1.1, native: 0.4, megabytes: 35 })
+  for (const place of ['native', 'wasm']) {
+    const result = await measure(await overSocket(place, VOLE), { rounds: 3 })
+    row(`${place}, over a WebSocket: peak memory of a party`, megabytes(Math.max(...result.peakBytes)), ' MB', {
+      atMost: 300,
+    })
+    row(`${place}, over a WebSocket: longest stall`, Math.max(...result.stallMs), ' ms', { atMost: 50 })
+    const identical = await inMemory(place, { ...VOLE, size: 2 ** 22, common: 2 ** 22 })
+    const largest = await measure(identical, { yardstick: B, rounds: 1, warmUps: 0 })
+    row(`${place}: identical sets of 2^22, all found`, largest.ratio, ' B', {}, detail(largest))
   }
 }
 

@@ -85,6 +85,14 @@ impl Channel {
         Ok(bytemuck::pod_read_unaligned(&self.receive(size_of::<T>()).await?))
     }
 
+    /// Receives a message of `count` values.
+    pub async fn receive_list<T: bytemuck::Pod>(&mut self, count: usize) -> Result<Vec<T>> {
+        let message = self.receive(count * size_of::<T>()).await?;
+        let mut list = vec![T::zeroed(); count];
+        bytemuck::cast_slice_mut(&mut list).copy_from_slice(&message);
+        Ok(list)
+    }
+
     /// Receives a message of any length that fits in one frame.
     pub async fn receive_short(&mut self) -> Result<Vec<u8>> {
         self.receive_frame(Kind::Data).await

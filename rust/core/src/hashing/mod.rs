@@ -39,15 +39,28 @@ impl Placement {
     }
 }
 
+/// Digests are already uniform and independent. A seed only picks a bijection of them, so failure
+/// bounds hold with no second hash.
+#[derive(Clone, Copy)]
+pub struct Mixer(pub [Block; 2]);
+
+impl Mixer {
+    #[inline]
+    pub fn mix(self, digest: Block) -> Block {
+        let product = (digest ^ self.0[0]).wrapping_mul(self.0[1] | 1);
+        product ^ product >> 64
+    }
+}
+
 /// The three hash functions.
 pub struct Positions {
-    seed: [Block; 2],
+    mixer: Mixer,
     bins: u64,
 }
 
 impl Positions {
     pub fn new(seed: [Block; 2], bins: usize) -> Self {
-        Self { seed, bins: bins as u64 }
+        Self { mixer: Mixer(seed), bins: bins as u64 }
     }
 
     pub fn bins(&self) -> usize {
@@ -60,27 +73,27 @@ impl Positions {
         positions.extend(digests.iter().map(|&digest| self.of(digest)));
     }
 
-    /// Three distinct bins.
-    ///
-    /// Digests are already uniform and independent, and the seed only picks a bijection of them,
-    /// so the failure bound holds with no second hash. Each position takes its own 42 bits.
     #[inline]
     pub fn of(&self, digest: Block) -> [u32; WAYS] {
-        let product = (digest ^ self.seed[0]).wrapping_mul(self.seed[1] | 1);
-        let mixed = product ^ product >> 64;
-        let first = scale(mixed as u64, self.bins);
-        let mut second = scale((mixed >> 43) as u64, self.bins - 1);
-        let mut third = scale((mixed >> 86) as u64, self.bins - 2);
-        second += u32::from(second >= first);
-        third += u32::from(third >= first.min(second));
-        third += u32::from(third >= first.max(second));
-        [first, second, third]
+        distinct_three(self.mixer.mix(digest), self.bins)
     }
+}
+
+/// Three distinct numbers below `range`, each from its own 42 of the uniform bits.
+#[inline]
+pub fn distinct_three(bits: Block, range: u64) -> [u32; 3] {
+    let first = scale(bits as u64, range);
+    let mut second = scale((bits >> 43) as u64, range - 1);
+    let mut third = scale((bits >> 86) as u64, range - 2);
+    second += u32::from(second >= first);
+    third += u32::from(third >= first.min(second));
+    third += u32::from(third >= first.max(second));
+    [first, second, third]
 }
 
 /// ⌊x · range / 2^42⌋ for the low 42 bits x, in two parts so that it fits in 64 bits.
 #[inline]
-fn scale(bits: u64, range: u64) -> u32 {
+pub fn scale(bits: u64, range: u64) -> u32 {
     let (high, low) = (bits >> 10 & 0xffff_ffff, bits & 0x3ff);
     ((high * range + ((low * range) >> 10)) >> 32) as u32
 }

@@ -1,12 +1,11 @@
-//! Simple hashing: every item in all three of its bins, grouped by runs of bins.
+//! Simple hashing: every item in all of its bins, grouped by runs of bins.
 //!
 //! Entries are dealt into their groups in item order, and can later be collected in that order
 //! again. Both passes move along one stream for each group, so neither reads memory at random.
 
-use super::{Positions, WAYS};
-use crate::context::{Context, SLICE};
-use hushset_kernels::Block;
-use zeroize::Zeroizing;
+use super::Placement;
+use crate::context::{Context, SLICE, slices};
+use hushset_kernels::{Block, Secret};
 
 /// The digest, told apart by which of its three positions is meant.
 #[inline]
@@ -14,10 +13,16 @@ pub fn with_way(digest: Block, way: usize) -> Block {
     digest ^ way as Block
 }
 
-/// Entries in groups of `GROUP` consecutive bins, where `GROUP` is from 2^9 to 2^16.
-pub struct Groups<const GROUP: usize> {
+/// Bins in a group.
+pub const GROUP: usize = 1 << 12;
+
+/// Appends the bins of each digest.
+pub type Locate<'a, const WAYS: usize> = &'a dyn Fn(&[Block], &mut Vec<[u32; WAYS]>);
+
+pub struct Groups {
+    ways: usize,
     /// Each starts as `with_way` of a digest, and the caller may replace it.
-    pub entries: Zeroizing<Vec<Block>>,
+    pub entries: Secret<Block>,
     /// Each entry's bin, counted from the first of its group.
     bins: Vec<u16>,
     /// The group of each entry, in item order.
@@ -29,23 +34,28 @@ pub struct Groups<const GROUP: usize> {
     collected: usize,
 }
 
-impl<const GROUP: usize> Groups<GROUP> {
-    pub async fn deal(run: &Context, positions: &Positions, digests: &[Block]) -> Self {
+impl Groups {
+    pub async fn deal<const WAYS: usize>(
+        run: &Context,
+        bins: usize,
+        digests: &[Block],
+        locate: Locate<'_, WAYS>,
+    ) -> Self {
         let (total, mut choices) = (WAYS * digests.len(), Vec::new());
-        let mut starts = vec![0; positions.bins().div_ceil(GROUP) + 1];
+        let mut starts = vec![0; bins.div_ceil(GROUP) + 1];
         for digests in digests.chunks(SLICE) {
             choices.clear();
-            positions.extend(digests, &mut choices);
+            locate(digests, &mut choices);
             choices.as_flattened().iter().for_each(|&bin| starts[bin as usize / GROUP + 1] += 1);
             run.checkpoint().await;
         }
         (1..starts.len()).for_each(|group| starts[group] += starts[group - 1]);
         let (entries, bins) = (run.filled(0, total).await.into(), run.filled(0, total).await);
         let (dealt, cursors) = (Vec::with_capacity(total), starts.clone());
-        let mut groups = Self { entries, bins, dealt, starts, cursors, collected: 0 };
+        let mut groups = Self { ways: WAYS, entries, bins, dealt, starts, cursors, collected: 0 };
         for digests in digests.chunks(SLICE) {
             choices.clear();
-            positions.extend(digests, &mut choices);
+            locate(digests, &mut choices);
             groups.add(digests, &choices);
             run.checkpoint().await;
         }
@@ -54,7 +64,7 @@ impl<const GROUP: usize> Groups<GROUP> {
     }
 
     #[inline(never)]
-    fn add(&mut self, digests: &[Block], choices: &[[u32; WAYS]]) {
+    fn add<const WAYS: usize>(&mut self, digests: &[Block], choices: &[[u32; WAYS]]) {
         let (entries, bins, cursors) =
             (&mut self.entries[..], &mut self.bins[..], &mut self.cursors[..]);
         for (&digest, choices) in digests.iter().zip(choices) {
@@ -74,7 +84,24 @@ impl<const GROUP: usize> Groups<GROUP> {
         (&self.bins[range.clone()], &mut self.entries[range])
     }
 
-    /// Fills `output` with the next entries in item order: three for each item.
+    /// Where each entry came from.
+    pub async fn origins(&self, run: &Context) -> Vec<Placement> {
+        let (mut origins, mut cursors) =
+            (run.filled(Placement::NONE, self.dealt.len()).await, self.starts.clone());
+        for items in slices(self.dealt.len() / self.ways, 8 * SLICE) {
+            for item in items {
+                for way in 0..self.ways {
+                    let cursor = &mut cursors[usize::from(self.dealt[self.ways * item + way])];
+                    origins[*cursor] = Placement::new(item, way);
+                    *cursor += 1;
+                }
+            }
+            run.checkpoint().await;
+        }
+        origins
+    }
+
+    /// Fills `output` with the next entries in item order.
     #[inline(never)]
     pub fn collect(&mut self, output: &mut [Block]) {
         let (entries, cursors) = (&self.entries[..], &mut self.cursors[..]);

@@ -113,15 +113,18 @@ fn the_search_alone_succeeds_exactly_when_halls_condition_holds() {
 
 #[test]
 fn groups_hold_every_item_in_its_three_bins_and_give_them_back_in_order() {
-    let (digests, positions) = (random_list(1, 40_000), Positions::new([3, 5], 5000));
+    let (digests, positions) = (random_list(1, 40_000), Positions::new([3, 5], 50_000));
+    let locate = |digests: &[Block], bins: &mut _| positions.extend(digests, bins);
     let mut groups =
-        run_alone(1, async |run| simple::Groups::<512>::deal(run, &positions, &digests).await);
-    for group in 0..5000usize.div_ceil(512) {
+        run_alone(1, async |run| simple::Groups::deal(run, 50_000, &digests, &locate).await);
+    let origins = run_alone(1, async |run| groups.origins(run).await);
+    let dealt = origins.iter().map(|origin| simple::with_way(digests[origin.item()], origin.way()));
+    assert!(dealt.eq(groups.entries.iter().copied()));
+    for group in 0..50_000usize.div_ceil(simple::GROUP) {
         let (bins, entries) = groups.group(group);
-        entries
-            .iter_mut()
-            .zip(bins)
-            .for_each(|(entry, &bin)| *entry ^= (512 * group as Block + Block::from(bin)) << 8);
+        entries.iter_mut().zip(bins).for_each(|(entry, &bin)| {
+            *entry ^= ((simple::GROUP * group) as Block + Block::from(bin)) << 8
+        });
     }
     for digest in digests {
         let (mut entries, bins) = ([0; WAYS], positions.of(digest));

@@ -22,12 +22,18 @@ pub async fn send(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields> {
 /// A bit for each place in the sender's list.
 pub async fn learn_membership(run: &mut Context, digests: &[Block], plan: Plan) -> Result<Bits> {
     run.phase("membership", 0.95).await;
-    plan.protocol.construction().receive(run, digests, plan.sizes.peer).await
+    plan.protocol
+        .construction(plan.sizes.own, plan.sizes.peer)
+        .receive(run, digests, plan.sizes.peer)
+        .await
 }
 
 pub async fn offer_membership(run: &mut Context, shuffled: &[Block], plan: Plan) -> Result<()> {
     run.phase("membership", 0.95).await;
-    plan.protocol.construction().send(run, shuffled, plan.sizes.peer).await
+    plan.protocol
+        .construction(plan.sizes.peer, plan.sizes.own)
+        .send(run, shuffled, plan.sizes.peer)
+        .await
 }
 
 /// Starts the receiver's report with the size, and tells the sender if it is to know.

@@ -1,14 +1,14 @@
 //! Intersection. The receiver learns which of its items the sender holds. The sender learns nothing.
 //!
-//! By `kkrt` it is steps 4 and 5 of that paper's Figure 3. By `dh` it is the reverse membership
+//! By `kkrt` and `vole` the sender sends the tags of an OPRF on its items. By `dh` it is the reverse membership
 //! test with the receiver's tags left in order, which links them to its items.
 
 use super::matches::{self, Matches};
-use super::tags::{self, TagIndex};
+use super::tags::{self, TagIndex, evaluate_outputs, learn_outputs};
 use super::{Plan, Protocol, Set, Sizes};
 use crate::context::{Context, SLICE, messages, slices};
 use crate::hashing::Placement;
-use crate::oprf::{Learned, binned};
+use crate::oprf::Learned;
 use crate::rpmt::dh;
 use crate::security::tag_bytes;
 use crate::{Fields, Result};
@@ -21,7 +21,7 @@ pub async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields>
         let theirs = swap_points(run, digests, sizes).await?;
         find_tags(run, theirs, sizes.own, &mut |place, member| matches.add(member, place)).await?;
     } else {
-        let learned = binned::receive(run, digests, sizes.peer).await?;
+        let learned = learn_outputs(run, digests, plan).await?;
         find_tags(run, learned, sizes.peer, &mut |member, place| matches.add(member, place))
             .await?;
     }
@@ -41,7 +41,7 @@ pub async fn send(run: &mut Context, set: &Set, order: &[u32], plan: Plan) -> Re
             run.advance(members.end, sizes.peer).await;
         }
     } else {
-        let mut evaluated = binned::send(run, shuffled, sizes.peer).await?;
+        let mut evaluated = evaluate_outputs(run, shuffled, plan).await?;
         run.phase("match", 0.99).await;
         for places in messages(sizes.own, evaluated.ways * length) {
             tags::pack(evaluated.take(places.len()), length, &mut message);

@@ -4,12 +4,11 @@
 //! receiver learns which of its items the sender holds, and their values. The sender learns nothing.
 
 use super::matches::{self, Matches};
-use super::tags::{self, TagIndex};
+use super::tags::{self, TagIndex, evaluate_outputs, learn_outputs};
 use super::{Plan, Set, Sizes};
 use crate::bits::xor_into;
 use crate::context::{Context, SLICE, messages, slices};
 use crate::items::{Entry, Packed};
-use crate::oprf::binned;
 use crate::security::tag_bytes;
 use crate::suite::Stretcher;
 use crate::{Error, Fields, Result};
@@ -55,7 +54,7 @@ impl Found {
 
 pub async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields> {
     let (digests, sizes) = (&set.items.digests, plan.sizes);
-    let learned = binned::receive(run, digests, sizes.peer).await?;
+    let learned = learn_outputs(run, digests, plan).await?;
 
     run.phase("match", 0.99).await;
     let (mut records, tag_length, width) = record_format(run, sizes, sizes.peer_length);
@@ -95,7 +94,7 @@ pub async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields>
 
 pub async fn send(run: &mut Context, set: &Set, order: &[u32], plan: Plan) -> Result<Fields> {
     let (shuffled, sizes) = (&set.items.digests, plan.sizes);
-    let mut evaluated = binned::send(run, shuffled, sizes.peer).await?;
+    let mut evaluated = evaluate_outputs(run, shuffled, plan).await?;
 
     run.phase("match", 0.99).await;
     let (mut records, tag_length, width) = record_format(run, sizes, sizes.own_length);

@@ -3,6 +3,7 @@
 //! Each calls `run.close()` after its last message, and only then assembles its result.
 
 mod cardinality;
+mod cost;
 mod intersect;
 mod lookup;
 mod matches;
@@ -14,7 +15,8 @@ mod sum;
 mod tags;
 mod union;
 
-pub use protocol::{Protocol, Setting};
+pub use cost::Setting;
+pub use protocol::Protocol;
 
 use crate::context::Context;
 use crate::items::{Items, Values};
@@ -81,8 +83,10 @@ impl Plan {
     /// A round figure above the memory that this party needs for the peer's items and for padding.
     pub fn peer_memory(self, operation: Operation, role: Role) -> u64 {
         let Sizes { own, peer, own_length, peer_length } = self.sizes;
-        // `kkrt` works through the peer's part as it arrives.
-        let each = if self.protocol.is_curve_work() { 400 } else { 8 };
+        // The OPRFs work through the peer's part as it arrives. `vole` holds one instance of it.
+        let each = if self.protocol.is_curve_work(operation) { 400 } else { 8 };
+        let instance =
+            if self.protocol == Protocol::Vole { 100 * peer.min(1 << 17) as u64 } else { 0 };
         let results = match (operation, role) {
             (Operation::Lookup, _) => own.min(peer) as u64 * peer_length as u64,
             (Operation::Shares, Role::Sender) => own as u64 * own_length as u64,
@@ -92,7 +96,7 @@ impl Plan {
             _ => peer as u64 * peer_length as u64,
         };
         // A result is copied into the report, out to the host, and into the caller's values.
-        each * peer as u64 + 4 * results
+        each * peer as u64 + instance + 4 * results
     }
 }
 
@@ -109,8 +113,9 @@ impl Operation {
     /// The protocols that this version has for the operation.
     pub fn protocols(self) -> &'static [Protocol] {
         match self {
-            Self::Intersect => &[Protocol::Kkrt, Protocol::Dh],
-            Self::Lookup => &[Protocol::Kkrt],
+            Self::Intersect => &[Protocol::Kkrt, Protocol::Vole, Protocol::Dh],
+            Self::Lookup => &[Protocol::Kkrt, Protocol::Vole],
+            Self::PrivateId => &[Protocol::Dh, Protocol::PermutedOprf, Protocol::Vole],
             _ => &[Protocol::Dh, Protocol::PermutedOprf],
         }
     }

@@ -4,7 +4,7 @@
 use super::Plan;
 use crate::bits::{Bits, mask, xor_into};
 use crate::context::Context;
-use crate::ot::transfer;
+use crate::transfer;
 use crate::{Error, Result};
 use hushset_kernels::Block;
 

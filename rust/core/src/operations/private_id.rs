@@ -6,7 +6,7 @@
 
 use super::cardinality::{learn_membership, offer_membership};
 use super::others::{Merge, hear_union_size, offer_others, take_others};
-use super::{Plan, Set};
+use super::{Plan, Protocol, Role, Set};
 use crate::bits::xor_into;
 use crate::context::{Context, SLICE, messages, slices};
 use crate::hashing::sorted;
@@ -17,8 +17,7 @@ use hushset_kernels::Block;
 const ID: usize = size_of::<Block>();
 
 pub async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields> {
-    run.phase("ids", 0.65).await;
-    let mut ids = shared::evaluate(run, &set.items.digests, plan.sizes.peer).await?;
+    let mut ids = make_ids(run, set, plan, Role::Receiver).await?;
     let is_member = learn_membership(run, &ids, plan).await?;
     for others in take_others(run, &is_member, plan, ID).await?.bytes.as_chunks().0.chunks(SLICE) {
         ids.extend(others.iter().map(|&id| Block::from_le_bytes(id)));
@@ -37,8 +36,7 @@ pub async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields>
 }
 
 pub async fn send(run: &mut Context, set: &Set, order: &[u32], plan: Plan) -> Result<Fields> {
-    run.phase("ids", 0.65).await;
-    let ids = shared::evaluate(run, &set.items.digests, plan.sizes.peer).await?;
+    let ids = make_ids(run, set, plan, Role::Sender).await?;
     offer_membership(run, &ids, plan).await?;
     offer_others(run, plan, ID, &|place, pad| xor_into(pad, &ids[place].to_le_bytes())).await?;
 
@@ -60,6 +58,17 @@ pub async fn send(run: &mut Context, set: &Set, order: &[u32], plan: Plan) -> Re
         run.checkpoint().await;
     }
     Ok(report(set, &by_member, &universe))
+}
+
+async fn make_ids(run: &mut Context, set: &Set, plan: Plan, role: Role) -> Result<Vec<Block>> {
+    let (digests, peer_size) = (&set.items.digests, plan.sizes.peer);
+    if plan.protocol == Protocol::Vole {
+        run.phase("ids", 0.03).await;
+        shared::by_vole(run, digests, peer_size, role == Role::Receiver).await
+    } else {
+        run.phase("ids", 0.65).await;
+        shared::by_curve(run, digests, peer_size).await
+    }
 }
 
 /// `members` has the member at each input position, or all ones where the item was skipped.

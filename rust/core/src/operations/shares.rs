@@ -8,7 +8,7 @@ use super::{Plan, Set};
 use crate::bits::{mask, xor_into};
 use crate::context::Context;
 use crate::items::Packed;
-use crate::ot::transfer;
+use crate::transfer;
 use crate::{Fields, Result};
 
 pub async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields> {

@@ -9,7 +9,7 @@ use super::{Plan, Reveal, Set};
 use crate::bits::mask;
 use crate::context::Context;
 use crate::items::amounts::words;
-use crate::ot::transfer;
+use crate::transfer;
 use crate::{Fields, Result};
 
 pub async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields> {

@@ -1,12 +1,35 @@
 //! Tags: OPRF outputs, cut to the length at which none collides by chance.
 
+use super::{Plan, Protocol};
+use crate::Result;
 use crate::context::{Context, SLICE, slices};
 use crate::hashing::Placement;
 use crate::hashing::index::{BATCH, Index};
+use crate::oprf::{Evaluated, Learned, binned, vole};
 
-use hushset_kernels::Block;
+use hushset_kernels::{Block, Secret};
 use std::ops::Range;
-use zeroize::Zeroizing;
+
+/// The receiver's side of the plan's OPRF.
+pub async fn learn_outputs(run: &mut Context, digests: &[Block], plan: Plan) -> Result<Learned> {
+    if plan.protocol == Protocol::Kkrt {
+        return binned::receive(run, digests, plan.sizes.peer).await;
+    }
+    run.phase("oprf", 0.85).await;
+    vole::receive(run, digests).await
+}
+
+pub async fn evaluate_outputs(
+    run: &mut Context,
+    digests: &[Block],
+    plan: Plan,
+) -> Result<Evaluated> {
+    if plan.protocol == Protocol::Kkrt {
+        return binned::send(run, digests, plan.sizes.peer).await;
+    }
+    run.phase("oprf", 0.85).await;
+    vole::send(run, digests, plan.sizes.peer).await
+}
 
 /// Lays the first `length` bytes of each block end to end.
 #[inline(never)]
@@ -32,7 +55,7 @@ pub struct Hit {
 /// The receiver's tags, to be looked for among the sender's.
 pub struct TagIndex {
     /// Each tag, with its placement in the top 32 bits so that one cache miss fetches both.
-    tags: Zeroizing<Vec<Block>>,
+    tags: Secret<Block>,
     ways: usize,
     mask: Block,
     index: Index,
@@ -45,7 +68,7 @@ impl TagIndex {
     /// Indexes the first `length` bytes of each block, at most 12. The sender has `ways` records for each item.
     pub async fn build(
         run: &Context,
-        tags: Zeroizing<Vec<Block>>,
+        tags: Secret<Block>,
         placements: &[Placement],
         ways: usize,
         length: usize,

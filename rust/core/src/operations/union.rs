@@ -11,7 +11,7 @@ use crate::bits::Bits;
 use crate::context::{Context, messages};
 use crate::hashing::sorted;
 use crate::items::{Column, Entry, Packed};
-use crate::ot::transfer;
+use crate::transfer;
 use crate::{Fields, Result};
 use hushset_kernels::Block;
 

@@ -10,8 +10,7 @@ use crate::context::{Context, slices};
 use crate::hashing::simple::{Groups, with_way};
 use crate::hashing::{Placement, Positions, WAYS, bin_count, cuckoo};
 use crate::suite::Rng;
-use hushset_kernels::Block;
-use zeroize::Zeroizing;
+use hushset_kernels::{Block, Secret};
 
 /// The input for an item in a bin takes in which hash function put it there (section 5.2).
 fn input(digests: &[Block], placement: Placement) -> Block {
@@ -26,7 +25,7 @@ pub async fn receive(run: &mut Context, digests: &[Block], peer_size: usize) -> 
     let mut placements = cuckoo::place(run, &Positions::new(seed, bins), digests).await?;
 
     run.phase("oprf", 0.8).await;
-    let mut outputs = Zeroizing::new(Vec::with_capacity(bins));
+    let mut outputs = Secret::with_capacity(bins);
     let mut inputs = Vec::new();
     for chunk in slices(bins, CHUNK) {
         gather_inputs(digests, &placements[chunk.clone()], &mut run.rng, &mut inputs);
@@ -80,7 +79,8 @@ pub async fn send(run: &mut Context, digests: &[Block], peer_size: usize) -> Res
     let (bins, total) = (bin_count(peer_size), WAYS * digests.len());
     let positions = Positions::new(run.channel.receive_value().await?, bins);
     let mut oprf = kkrt::Sender::setup(run, kkrt::code_width(total), bins).await?;
-    let mut groups = Groups::deal(run, &positions, digests).await;
+    let mut groups =
+        Groups::deal(run, bins, digests, &|digests, bins| positions.extend(digests, bins)).await;
 
     run.phase("oprf", 0.8).await;
     let mut done = 0;
@@ -94,5 +94,5 @@ pub async fn send(run: &mut Context, digests: &[Block], peer_size: usize) -> Res
         }
         run.advance(done + chunk.end, total + bins).await;
     }
-    Ok(Evaluated { groups, taken: Zeroizing::default(), ways: WAYS })
+    Ok(Evaluated { groups, taken: Secret::default(), ways: WAYS })
 }

@@ -9,16 +9,17 @@
 use crate::Result;
 
 use crate::context::Context;
-use crate::ot::iknp;
+use crate::hashing::simple::GROUP;
+use crate::ot::extension::{self, Digits};
 use crate::security::{COMPUTATIONAL, STATISTICAL};
 use crate::suite::{PseudorandomCode, Streams};
 use hushset_kernels::blake3::Hasher;
 use hushset_kernels::rows::{mask_and_add, xor_into, xor_where};
-use hushset_kernels::{Backend, Block, Line, TILE, transpose};
+use hushset_kernels::{Backend, Block, Line, Secret, TILE, transpose};
 use zeroize::Zeroizing;
 
-/// Bins in a chunk: the most whole tiles, by a power of two, that fit in a frame.
-pub const CHUNK: usize = 8 * TILE;
+/// Bins in a chunk: one group, whose eight tiles fit in a frame.
+pub const CHUNK: usize = GROUP;
 
 /// Evaluations whose code words stay in the first-level cache.
 const BATCH: usize = 256;
@@ -51,8 +52,8 @@ struct Common {
     code: PseudorandomCode,
     hasher: Hasher,
     /// The current chunk of T or Q.
-    matrix: Zeroizing<Vec<Line>>,
-    words: Zeroizing<Vec<Line>>,
+    matrix: Secret<Line>,
+    words: Secret<Line>,
     first_bin: usize,
 }
 
@@ -60,7 +61,7 @@ impl Common {
     fn new(run: &mut Context, width: usize, bins: usize) -> Self {
         let (code, hasher) = (run.primitives.code("KKRT code"), run.primitives.hasher("KKRT rows"));
         // Full size from the start, so that no copy of a secret is left behind by growing.
-        let buffer = || Zeroizing::new(Vec::with_capacity(CHUNK.min(bins.next_multiple_of(TILE))));
+        let buffer = || Secret::with_capacity(CHUNK.min(bins.next_multiple_of(TILE)));
         let (matrix, words) = (buffer(), buffer());
         Self { width, backend: run.primitives.backend, code, hasher, matrix, words, first_bin: 0 }
     }
@@ -93,7 +94,7 @@ pub struct Receiver {
 impl Receiver {
     /// The base OTs, one for each column, are themselves extended from 128 (footnote 1).
     pub async fn setup(run: &mut Context, width: usize, bins: usize) -> Result<Self> {
-        let keys = iknp::Sender::setup(run).await?.extend(run, width).await?;
+        let keys = extension::Sender::setup(run, Digits::OneBit).await?.extend(run, width).await?;
         Ok(Self::from_base(run, &keys, bins))
     }
 
@@ -139,7 +140,10 @@ impl Sender {
     pub async fn setup(run: &mut Context, width: usize, bins: usize) -> Result<Self> {
         let mut secret = Zeroizing::new(run.rng.random::<Line>());
         secret[width / 8..].fill(0);
-        let keys = iknp::Receiver::setup(run).await?.extend(run, &*secret, width).await;
+        let keys = extension::Receiver::setup(run, Digits::OneBit)
+            .await?
+            .extend(run, &*secret, width)
+            .await;
         Ok(Self::from_base(run, secret, &keys, bins))
     }
 
@@ -161,7 +165,7 @@ impl Sender {
         for (q, corrections) in
             common.matrix.chunks_mut(TILE).zip(message.as_chunks().0.chunks(common.width))
         {
-            xor_where(q, corrections, &*self.secret);
+            xor_where(q, corrections, 1, &*self.secret);
         }
         common.finish_rows();
         Ok(())

@@ -9,16 +9,16 @@ mod kkrt;
 pub mod shared;
 #[cfg(test)]
 mod tests;
+pub mod vole;
 
 use crate::context::Context;
 use crate::hashing::Placement;
 use crate::hashing::simple::Groups;
-use hushset_kernels::Block;
-use zeroize::Zeroizing;
+use hushset_kernels::{Block, Secret};
 
 /// The receiver's outputs, in no particular order.
 pub struct Learned {
-    pub outputs: Zeroizing<Vec<Block>>,
+    pub outputs: Secret<Block>,
     /// For each output, its item and which of the sender's outputs for that item it would equal.
     pub placements: Vec<Placement>,
     /// How many outputs the sender has for each item.
@@ -27,8 +27,8 @@ pub struct Learned {
 
 /// The sender's outputs: `ways` for each item, to be taken in the order of the items.
 pub struct Evaluated {
-    groups: Groups<{ kkrt::CHUNK }>,
-    taken: Zeroizing<Vec<Block>>,
+    groups: Groups,
+    taken: Secret<Block>,
     pub ways: usize,
 }
 

@@ -1,15 +1,51 @@
-//! A function of two keys, one held by each party: F_k1(z) ⊕ F_k2(z), with F_k(z) = H(z, k·H(z)).
+//! A function of two keys, one held by each party: F_k1(z) ⊕ F_k2(z).
 //!
 //! Each party learns it on its own items, by one OPRF each way. Every input meets the same key,
-//! which is why the per-bin OPRF will not do. The two parties' steps are identical.
+//! which is why the per-bin OPRF will not do.
 
+use super::vole;
 use crate::Result;
-use crate::context::Context;
+use crate::context::{Context, SLICE};
 use crate::curve::{Curve, Incoming, Outgoing, ROUND, group};
 use hushset_kernels::Block;
 use zeroize::Zeroizing;
 
-pub async fn evaluate(
+/// With the VOLE OPRF. The parties take turns, so they must differ in `learns_first`.
+pub async fn by_vole(
+    run: &mut Context,
+    digests: &[Block],
+    peer_size: usize,
+    learns_first: bool,
+) -> Result<Vec<Block>> {
+    let mut outputs = run.filled(0, digests.len()).await;
+    for is_learning in [learns_first, !learns_first] {
+        if is_learning {
+            let learned = vole::receive(run, digests).await?;
+            for (halves, placements) in
+                learned.outputs.chunks(SLICE).zip(learned.placements.chunks(SLICE))
+            {
+                halves
+                    .iter()
+                    .zip(placements)
+                    .for_each(|(half, placement)| outputs[placement.item()] ^= half);
+                run.checkpoint().await;
+            }
+            run.discard(learned.outputs).await;
+        } else {
+            let mut evaluated = vole::send(run, digests, peer_size).await?;
+            for outputs in outputs.chunks_mut(SLICE) {
+                let halves = evaluated.take(outputs.len());
+                outputs.iter_mut().zip(halves).for_each(|(output, half)| *output ^= half);
+                run.checkpoint().await;
+            }
+            evaluated.discard(run).await;
+        }
+    }
+    Ok(outputs)
+}
+
+/// With F_k(z) = H(z, k·H(z)). The two parties' steps are identical.
+pub async fn by_curve(
     run: &mut Context,
     digests: &[Block],
     peer_size: usize,

@@ -15,7 +15,7 @@ use crate::{Error, Result};
 use curve25519_dalek::constants::RISTRETTO_BASEPOINT_POINT;
 use curve25519_dalek::ristretto::{RistrettoBasepointTable, RistrettoPoint};
 use curve25519_dalek::traits::IsIdentity;
-use hushset_kernels::Block;
+use hushset_kernels::{Block, Secret};
 use subtle::{Choice, ConditionallySelectable};
 use zeroize::Zeroizing;
 
@@ -31,7 +31,7 @@ pub async fn send(run: &mut Context) -> Result<KeyPairs> {
 
     let hashes = Hashes::new(run, public);
     let half_a = Zeroizing::new(a.div_by_2());
-    let mut keys = Zeroizing::new(Vec::with_capacity(COUNT));
+    let mut keys = Secret::with_capacity(COUNT);
     for batch in slices(COUNT, BATCH) {
         let pairs: [[Encoding; 2]; BATCH] = run.channel.receive_value().await?;
         let mut halves = Zeroizing::new(Vec::with_capacity(2 * BATCH));
@@ -61,7 +61,7 @@ pub async fn receive(run: &mut Context, choices: &Block) -> Result<ChosenKeys> {
     let public_table = Box::new(RistrettoBasepointTable::create(&group::decode(&public)?));
 
     let hashes = Hashes::new(run, public);
-    let mut keys = Zeroizing::new(Vec::with_capacity(COUNT));
+    let mut keys = Secret::with_capacity(COUNT);
     for batch in slices(COUNT, BATCH) {
         let choice = |i: usize| (choices >> i) as u8 & 1;
         let uniform: Vec<_> = batch.clone().map(|_| group::random_point(&mut run.rng)).collect();

@@ -1,13 +1,23 @@
+use super::extension::Digits;
 use super::*;
 use crate::Code;
 use crate::bits::bit;
 use crate::context::Context;
 use crate::curve::group::{self, Encoding};
 use crate::suite::Suite;
-use crate::testing::{random_list, run_against, run_pair};
+use crate::testing::{random_list, run_against, run_alone_in, run_pair};
 use std::collections::HashSet;
 
-fn assert_random_ots(pairs: &[[Block; 2]], chosen: &[Block], choices: &[u8]) {
+/// What a trusted party would deal: the sender's pairs, and the keys of these choices.
+pub fn ideal_ots(seed: u64, choices: impl Iterator<Item = bool>) -> (Vec<[Block; 2]>, Vec<Block>) {
+    let mut rng = crate::suite::Rng::from_seed(seed);
+    choices
+        .map(|choice| (rng.random::<[Block; 2]>(), choice))
+        .map(|(pair, choice)| (pair, pair[usize::from(choice)]))
+        .unzip()
+}
+
+pub fn assert_random_ots(pairs: &[[Block; 2]], chosen: &[Block], choices: &[u8]) {
     assert_eq!(pairs.len(), chosen.len());
     for (index, (pair, key)) in pairs.iter().zip(chosen).enumerate() {
         assert_eq!(pair[usize::from(bit(choices, index))], *key, "OT {index}");
@@ -79,22 +89,26 @@ fn bad_encodings_and_the_identity_are_refused() {
 #[test]
 fn extension_over_ideal_base_ots_gives_random_ots() {
     let counts = [1, 448, 512, 513, 2048, 2049, 16_000];
-    for suite in Suite::ALL {
-        let (base_pairs, delta) =
-            (random_list::<[Block; 2]>(1, 128), random_list::<Block>(2, 1)[0]);
-        let base_keys: Vec<_> =
-            (0..128).map(|i| base_pairs[i][(delta >> i & 1) as usize]).collect();
+    for (suite, digits) in Suite::ALL
+        .into_iter()
+        .flat_map(|suite| [(suite, Digits::OneBit), (suite, Digits::FourBits)])
+    {
+        let delta = random_list::<Block>(2, 1)[0];
+        let (base_pairs, base_keys) = ideal_ots(1, (0..128).map(|i| delta >> i & 1 == 0));
         let choices = random_list::<u8>(3, 2000);
         let send = async |run: &mut Context| {
-            let (mut sender, mut all) =
-                (iknp::Sender::from_base(run, delta.into(), &base_keys), Vec::new());
+            let (mut sender, mut all) = (
+                extension::Sender::from_base(run, digits, delta.into(), &base_keys).await.unwrap(),
+                Vec::new(),
+            );
             for count in counts {
                 all.push(sender.extend(run, count).await.unwrap().to_vec());
             }
             all
         };
         let (pairs, chosen) = run_pair(suite, 1, send, async |run| {
-            let (mut receiver, mut all) = (iknp::Receiver::from_base(run, &base_pairs), Vec::new());
+            let (mut receiver, mut all) =
+                (extension::Receiver::from_base(run, digits, &base_pairs).await, Vec::new());
             for count in counts {
                 all.push(receiver.extend(run, &choices[..count.div_ceil(8)], count).await);
             }
@@ -109,30 +123,58 @@ fn extension_over_ideal_base_ots_gives_random_ots() {
 }
 
 #[test]
-fn a_transfer_gives_the_chosen_pad_and_the_ciphertext() {
-    for (count, width) in [(0, 8), (5, 0), (20_000, 8), (300, 65), (2, 300_000)] {
-        let choices = crate::bits::Bits::from_bytes(random_list(1, 2500));
-        let (mut offered, mut chosen) = (Vec::new(), Vec::new());
-        let mut seal = |number: usize, zero: &[u8], one: &mut [u8]| {
-            offered.push([zero.to_vec(), one.to_vec()]);
-            one.fill(number as u8);
+fn corrections_take_128_over_k_bits_and_look_uniform_whatever_the_choices() {
+    for (digits, trees, bytes) in
+        [(Digits::OneBit, 0, 16 * 4096), (Digits::FourBits, 64 * 96, 4 * 4096)]
+    {
+        let listen = async |run: &mut Context| {
+            [run.channel.receive(trees).await.unwrap(), run.channel.receive(bytes).await.unwrap()]
+                .concat()
         };
-        let mut open = |number: usize, pad: &mut [u8], ciphertext: &[u8]| {
-            assert_eq!(ciphertext, vec![number as u8; width]);
-            chosen.push(pad.to_vec());
+        let heard = run_against(Suite::ChaCha, 1, listen, async |run| {
+            let mut ots = extension::Receiver::from_base(run, digits, &random_list(1, 128)).await;
+            ots.extend(run, &[0; 512], 4096).await;
+        });
+        assert_eq!(heard.chunks(8).collect::<HashSet<_>>().len(), heard.len() / 8);
+    }
+}
+
+#[test]
+fn a_punctured_tree_has_every_leaf_but_the_chosen_one() {
+    for (suite, leaves) in Suite::ALL
+        .into_iter()
+        .flat_map(|suite| [2, 4, 16, 17, 34, 250].map(|leaves| (suite, leaves)))
+    {
+        let (mut trees, depth) =
+            (run_alone_in(suite, 1, async |run| ggm::Trees::new(run, leaves)), ggm::depth(leaves));
+        let whole = trees.grow(77).to_vec();
+        assert_eq!(whole.iter().collect::<HashSet<_>>().len(), leaves);
+        for position in 0..leaves {
+            let (pairs, keys) =
+                ideal_ots(position as u64, (0..2 * depth).map(|i| position >> i & 1 == 0));
+            let (mut sealed, mut sums) = (vec![[0; 6]; depth], Vec::new());
+            assert_eq!(trees.offer(77, &pairs, &mut sealed), whole);
+            trees.open(position, &keys, &sealed, &mut sums);
+            let mut expected = whole.clone();
+            expected[position] = 0;
+            assert_eq!(trees.grow_punctured(position, &sums), expected);
+        }
+    }
+}
+
+#[test]
+fn a_level_of_a_tree_keeps_the_sum_on_the_path_from_all_that_the_receiver_holds() {
+    // With one level the sums are the leaves, and the pads are the children of the keys.
+    let mut trees = run_alone_in(Suite::Aes, 1, async |run| ggm::Trees::new(run, 4));
+    for position in 0..4 {
+        let ((pairs, keys), mut sealed) =
+            (ideal_ots(1, (0..2).map(|i| position >> i & 1 == 0)), [[0; 6]]);
+        let leaves = trees.offer(77, &pairs, &mut sealed).to_vec();
+        let known = [&sealed[0][..], &trees.grow(keys[0]).to_vec(), trees.grow(keys[1])].concat();
+        let sum = |subset: usize| {
+            (0..known.len()).filter(|i| subset >> i & 1 == 1).fold(0, |sum, i| sum ^ known[i])
         };
-        let offer = async |run: &mut Context| transfer::offer(run, count, width, &mut seal).await;
-        let choose = async |run: &mut Context| {
-            transfer::choose(run, &choices, count, width, &mut open).await
-        };
-        assert_eq!(run_pair(Suite::ChaCha, 1, offer, choose), (Ok(()), Ok(())));
-        assert!(
-            chosen
-                .iter()
-                .eq((0..count).map(|number| &offered[number][usize::from(choices.get(number))]))
-        );
-        assert!(
-            width == 0 || offered.as_flattened().iter().collect::<HashSet<_>>().len() == 2 * count
-        );
+        let reachable: HashSet<_> = (0..1 << known.len()).map(sum).collect();
+        assert!((0..4).all(|leaf| reachable.contains(&leaves[leaf]) == (leaf != position)));
     }
 }

@@ -17,13 +17,14 @@ const VERSION: &str = "1";
 pub struct Agreement {
     pub menu: Menu,
     pub primitives: Primitives,
+    pub is_link_slow: bool,
 }
 
 /// The protocols that both parties accept, and what else the choice among them depends on.
 pub struct Menu {
     protocols: Vec<Protocol>,
-    is_any_wasm: bool,
-    is_link_slow: bool,
+    /// The receiver's engine, then the sender's.
+    is_wasm: [bool; 2],
 }
 
 /// Nothing that depends on an item is sent until this has succeeded.
@@ -63,13 +64,10 @@ pub async fn exchange_hellos(
         Protocol::name,
     )?;
     let suite = shared(&own, &peer, "suite", Suite::ALL, Suite::name)?[0];
-    let either_says =
-        |name, value| [&own, &peer].iter().any(|hello| hello.text(name) == Some(value));
-    let menu = Menu {
-        protocols,
-        is_any_wasm: either_says("engine", "wasm"),
-        is_link_slow: either_says("link", "slow"),
-    };
+    let is_link_slow = [&own, &peer].iter().any(|hello| hello.text("link") == Some("slow"));
+    let by_role = if request.role == Role::Receiver { [&own, &peer] } else { [&peer, &own] };
+    let menu =
+        Menu { protocols, is_wasm: by_role.map(|hello| hello.text("engine") == Some("wasm")) };
 
     let [first, second] = if request.role == Role::Receiver {
         [own_bytes, peer_bytes]
@@ -78,7 +76,7 @@ pub async fn exchange_hellos(
     };
     let hellos = [&(first.len() as u32).to_le_bytes()[..], &first, &second].concat();
     let salt = blake3::derive_key("hushset 1 salt", &hellos);
-    Ok(Agreement { menu, primitives: Primitives::new(suite, salt) })
+    Ok(Agreement { menu, primitives: Primitives::new(suite, salt), is_link_slow })
 }
 
 fn parse_hello(bytes: &[u8]) -> Result<Fields> {
@@ -157,19 +155,20 @@ pub async fn pick_protocol(
     menu: Menu,
     sizes: Sizes,
 ) -> Result<Protocol> {
-    let Menu { protocols, is_any_wasm, is_link_slow } = menu;
+    let Menu { protocols, is_wasm } = menu;
     let protocol = if let [only] = protocols[..] {
         only
     } else if request.role == Role::Receiver {
         let setting = Setting {
-            receiver_size: sizes.own,
-            sender_size: sizes.peer,
-            is_any_wasm,
-            is_link_slow,
+            operation: request.operation,
+            sizes: [sizes.own, sizes.peer],
+            value_length: sizes.peer_length,
+            is_wasm,
+            is_link_slow: run.is_link_slow,
         };
         let cheapest = protocols
             .into_iter()
-            .min_by_key(|protocol| protocol.cost(request.operation, setting))
+            .min_by_key(|&protocol| setting.nanoseconds(protocol))
             .expect("the hellos had one in common");
         run.channel.send(cheapest.name().as_bytes()).await;
         cheapest
@@ -178,7 +177,7 @@ pub async fn pick_protocol(
         let named = protocols.into_iter().find(|protocol| protocol.name().as_bytes() == name);
         named.ok_or_else(|| Error::misbehaved("a choice of protocol that was not offered"))?
     };
-    if protocol.is_curve_work() && sizes.peer > MAX_ITEMS {
+    if protocol.is_curve_work(request.operation) && sizes.peer > MAX_ITEMS {
         return Err(Code::LimitExceeded.error(format!("{} holds the peer's points, and this engine holds at most {MAX_ITEMS}. Use the native engine.", protocol.name())));
     }
     Ok(protocol)

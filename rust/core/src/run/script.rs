@@ -21,6 +21,7 @@ pub async fn perform(
     let Draft { request, items, values, .. } = draft;
     let agreement = handshake::exchange_hellos(&mut channel, &mut rng, &request).await?;
     let run = &mut Context::new(channel, rng, agreement.primitives, mailbox);
+    run.is_link_slow = agreement.is_link_slow;
 
     run.phase(
         "hash",

@@ -4,20 +4,21 @@
 //!
 //! | | `aes` | `chacha` |
 //! |---|---|---|
-//! | Streams, pseudorandom code | AES-128 | ChaCha12 |
+//! | Streams, trees, pseudorandom code | AES-128 | ChaCha12 |
 //! | Hash of a 128-bit OT row | tweakable fixed-key AES | keyed BLAKE3 |
 //! | Every other hash | keyed BLAKE3 | keyed BLAKE3 |
 
+mod generators;
 mod rng;
 mod stretcher;
 
+pub use generators::{Children, PublicWords};
 pub use rng::Rng;
 pub use stretcher::Stretcher;
 
 use bytemuck::cast_slice_mut;
 use hushset_kernels::blake3::Hasher;
-use hushset_kernels::{Backend, Block, Line, aes, chacha};
-use zeroize::Zeroizing;
+use hushset_kernels::{Backend, Block, Line, Secret, aes, chacha};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Suite {
@@ -100,7 +101,7 @@ pub struct StreamFamily {
 
 impl StreamFamily {
     pub fn expand(&self, seeds: impl Iterator<Item = Block>) -> Streams {
-        let seeds = Zeroizing::new(seeds.collect::<Vec<_>>());
+        let seeds = seeds.collect::<Secret<_>>();
         match self.suite {
             Suite::Aes => Streams::Aes(aes::Streams::new(&seeds, self.nonce)),
             Suite::ChaCha => {
@@ -134,8 +135,8 @@ pub enum PseudorandomCode {
 }
 
 impl PseudorandomCode {
-    /// Inputs must be uniform digests: with AES, two that differed only in their top two bits
-    /// would share blocks.
+    /// With AES, two inputs that differed only in their top two bits would share blocks. Digests and
+    /// counters do not.
     pub fn encode(&self, inputs: &[Block], words: &mut [Line]) {
         match self {
             Self::Aes(cipher) => {
@@ -164,14 +165,14 @@ impl RowHash {
                 cipher.encrypt(cast_slice_mut(rows));
                 let tweaked =
                     rows.iter().zip(first..).map(|(row, number)| row ^ Block::from(number));
-                let mut tweaked = Zeroizing::new(tweaked.collect::<Vec<_>>());
+                let mut tweaked = tweaked.collect::<Secret<_>>();
                 cipher.encrypt(cast_slice_mut(&mut tweaked));
                 rows.iter_mut().zip(tweaked.iter()).for_each(|(row, outer)| *row ^= outer);
             }
             Self::Blake3(hasher) => {
                 let lines =
                     rows.iter().zip(first..).map(|(&row, number)| [row, number.into(), 0, 0]);
-                let lines = Zeroizing::new(lines.collect::<Vec<[Block; 4]>>());
+                let lines = lines.collect::<Secret<[Block; 4]>>();
                 hasher.hash_lines(bytemuck::cast_slice(&lines), rows);
             }
         }

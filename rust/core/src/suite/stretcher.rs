@@ -1,18 +1,17 @@
 //! Stretches secret seeds into pads of any width.
 
 use hushset_kernels::blake3::Hasher;
-use hushset_kernels::{Block, Line};
-use zeroize::Zeroizing;
+use hushset_kernels::{Block, Line, Secret};
 
 pub struct Stretcher {
     hasher: Hasher,
-    seeds: Zeroizing<Vec<[Block; 4]>>,
-    lines: Zeroizing<Vec<Line>>,
+    seeds: Secret<[Block; 4]>,
+    lines: Secret<Line>,
 }
 
 impl Stretcher {
     pub fn new(hasher: Hasher) -> Self {
-        Self { hasher, seeds: Zeroizing::default(), lines: Zeroizing::default() }
+        Self { hasher, seeds: Secret::default(), lines: Secret::default() }
     }
 
     /// The bytes that making one pad of this width takes.

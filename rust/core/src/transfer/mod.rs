@@ -3,16 +3,17 @@
 //!
 //! Every ciphertext has the same width, whatever it holds.
 
-use super::iknp;
+mod silent;
+mod supply;
+#[cfg(test)]
+mod tests;
+
 use crate::Result;
 use crate::bits::Bits;
 use crate::context::{Context, messages, slices};
+use crate::ot::extension::BATCH;
 use crate::suite::Stretcher;
-use hushset_kernels::Block;
-use zeroize::Zeroizing;
-
-/// OTs extended in one step.
-const BATCH: usize = 8192;
+use hushset_kernels::{Block, Secret};
 
 /// Given an OT's number and its pad for zero, turns its pad for one into the ciphertext.
 pub type Seal<'a> = &'a mut dyn FnMut(usize, &[u8], &mut [u8]);
@@ -26,7 +27,7 @@ const DOMAIN: &str = "transfer pad";
 pub async fn offer(run: &mut Context, count: usize, width: usize, seal: Seal<'_>) -> Result<()> {
     // All the extension comes first, so that the transfers cost no round trips.
     let (mut ots, mut keys) =
-        (iknp::Sender::setup(run).await?, Zeroizing::new(Vec::with_capacity(2 * count)));
+        (supply::Sender::setup(run, count).await?, Secret::with_capacity(2 * count));
     for batch in slices(count, BATCH) {
         keys.extend_from_slice(ots.extend(run, batch.len()).await?.as_flattened());
         run.checkpoint().await;
@@ -58,7 +59,7 @@ pub async fn choose(
     open: Open<'_>,
 ) -> Result<()> {
     let (mut ots, mut keys) =
-        (iknp::Receiver::setup(run).await?, Zeroizing::new(Vec::with_capacity(count)));
+        (supply::Receiver::setup(run, count).await?, Secret::with_capacity(count));
     for batch in slices(count, BATCH) {
         let choices = &choices.as_bytes()[batch.start / 8..batch.end.div_ceil(8)];
         keys.extend_from_slice(&ots.extend(run, choices, batch.len()).await);

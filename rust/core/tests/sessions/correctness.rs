@@ -25,13 +25,13 @@ fn assert_values(report: &Fields, receiver: &Party, value: impl Fn(&[u8]) -> Vec
 
 #[test]
 fn both_suites_give_the_plaintext_answer_at_every_size() {
-    let equal = [0, 1, 2, 3, 6, 85, 302, 303, 1000, 3124, 3125, 65_537].map(|size| (size, size));
-    for suite in ["aes", "chacha"] {
+    let equal = [0, 1, 2, 3, 6, 85, 302, 303, 1000, 3124, 3125, 16_384, 16_385, 65_537].map(|size| (size, size));
+    for (suite, protocol) in ["aes", "chacha"].into_iter().flat_map(|suite| OPRFS.map(|protocol| (suite, protocol))) {
         for (ours, theirs) in equal.into_iter().chain([(0, 5), (5, 0), (3, 100_000), (100_000, 3)])
         {
             let start = ours.min(theirs) / 2;
             let [receiver, sender] = [0..ours, start..start + theirs]
-                .map(|range| Party::numbered(range).with("suites", suite));
+                .map(|range| Party::numbered(range).with("suites", suite).with("protocol", protocol));
             let exchange = assert_both_learn(ours as u64, receiver, sender);
             assert_eq!(exchange.report(RECEIVER).text("suite"), Some(suite));
             assert!(
@@ -124,7 +124,7 @@ proptest! {
     #[test]
     fn any_lists_give_the_plaintext_answer(ours in items(), theirs in items(), extra in 0..40usize, seed: u32) {
         let value = |item: &[u8]| item.repeat(item.len() % 4 * 9);
-        let [receiver, sender] = [ours, theirs].map(|items| Party::new(items.clone()).with("padTo", items.len() + extra));
+        let [receiver, sender] = [ours, theirs].map(|items| Party::new(items.clone()).with("padTo", items.len() + extra).with("protocol", OPRFS[seed as usize % 2]));
         assert_both_learn(seed.into(), receiver.clone(), sender.clone());
         let exchange = assert_both_learn(seed.into(), receiver.clone().with("operation", "lookup"), sender.with_values(value));
         assert_values(exchange.report(RECEIVER), &receiver, value);

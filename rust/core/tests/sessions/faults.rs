@@ -154,3 +154,16 @@ fn a_second_value_for_one_item_is_refused() {
     let exchange = exchange(&mut started(Some(1), &receiver, &sender), repeat_first_item);
     assert!(exchange.error(RECEIVER).message.contains("two values for one item"));
 }
+
+#[test]
+fn damage_to_any_message_of_vole_is_an_error_and_never_a_short_result() {
+    let (receiver, sender) = parties();
+    let [receiver, sender] = [receiver, sender].map(|party| party.with("protocol", "vole"));
+    let honest = perform(1, &receiver, &sender);
+    for writer in [RECEIVER, SENDER] {
+        for target in 3..=honest.messages(writer).len() as u64 {
+            let damage = rewriting(writer, target, |payload| payload[0] ^= 2);
+            assert_eq!(exchange(&mut started(Some(1), &receiver, &sender), damage).codes(), [Code::PeerMisbehaved; 2]);
+        }
+    }
+}

@@ -3,6 +3,7 @@ use std::collections::HashSet;
 
 pub const RECEIVER: usize = 0;
 pub const SENDER: usize = 1;
+pub const OPRFS: [&str; 2] = ["kkrt", "vole"];
 pub const DATA: u8 = 0xf9;
 pub const END: u8 = 0xfa;
 
@@ -152,7 +153,7 @@ pub fn exchange(
                         exchange.jobs += 1;
                         runs[side].finish_job(hushset_core::perform_job(&job));
                     }
-                    Step::Opened(_) | Step::Proposal(_) => {}
+                    Step::Opened(_) | Step::Proposal(_) | Step::Demand(_) => {}
                     Step::Done(report) => exchange.outcomes[side] = Some(Ok(report)),
                     Step::Failed(error) => exchange.outcomes[side] = Some(Err(error)),
                 }

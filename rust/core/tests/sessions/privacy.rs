@@ -6,9 +6,9 @@ use std::collections::HashSet;
 #[test]
 fn tags_do_not_follow_input_order() {
     // The receiver's last message shows where among the tags it found its matches.
-    for operation in ["intersect", "lookup"] {
-        let receiver = Party::numbered(0..1000).with("reveal", "both").with("operation", operation);
-        let mut sender = Party::numbered(0..4000).with("reveal", "both");
+    for (operation, protocol) in ["intersect", "lookup"].into_iter().flat_map(|operation| OPRFS.map(|protocol| (operation, protocol))) {
+        let [receiver, mut sender] = [1000, 4000].map(|size| Party::numbered(0..size).with("reveal", "both").with("protocol", protocol));
+        let receiver = receiver.with("operation", operation);
         if operation == "lookup" {
             sender = sender.with_values(|_| vec![]);
         }
@@ -40,12 +40,12 @@ fn message_lengths_depend_only_on_announced_sizes() {
         padded,
         Party::default().with("padTo", size),
     ];
-    let shapes = |is_lookup: bool| -> HashSet<_> {
+    let shapes = |protocol: &str, is_lookup: bool| -> HashSet<_> {
         let pairs =
             inputs.iter().flat_map(|receiver| inputs.iter().map(move |sender| (receiver, sender)));
         let shape = |(receiver, sender): (&Party, &Party)| {
             let [mut receiver, mut sender] =
-                [receiver, sender].map(|party| party.clone().with("reveal", "both"));
+                [receiver, sender].map(|party| party.clone().with("reveal", "both").with("protocol", protocol));
             if is_lookup {
                 receiver = receiver.with("operation", "lookup");
                 sender = sender
@@ -56,19 +56,23 @@ fn message_lengths_depend_only_on_announced_sizes() {
         };
         pairs.map(shape).collect()
     };
-    assert_eq!([shapes(false).len(), shapes(true).len()], [1, 1]);
+    for protocol in OPRFS {
+assert_eq!([shapes(protocol, false).len(), shapes(protocol, true).len()], [1, 1]);
+}
 }
 
 #[test]
 fn two_runs_on_the_same_input_share_no_tags() {
-    let party = Party::numbered(0..4096);
+for (protocol, ways) in [("kkrt", 3), ("vole", 1)] {
+    let party = Party::numbered(0..4096).with("protocol", protocol);
     let exchanges = [0; 2].map(|_| exchange(&mut started(None, &party, &party), faithfully));
     let tags: Vec<_> = exchanges
         .iter()
         .flat_map(|exchange| exchange.messages(SENDER).pop().unwrap().chunks(8))
         .collect();
-    assert_eq!(tags.len(), 2 * 3 * 4096);
+    assert_eq!(tags.len(), 2 * ways * 4096);
     assert_eq!(tags.iter().collect::<HashSet<_>>().len(), tags.len());
+}
 }
 
 #[test]

@@ -1,0 +1,131 @@
+//! The cost model by which the receiver picks a protocol for `auto`: an estimate of the elapsed time.
+//!
+//! It is no part of the wire format, and never changes who learns what. Its figures are from the
+//! benchmark's `auto` section, and leave out what all of an operation's protocols share.
+
+use super::{Operation, Protocol};
+use crate::hashing::{WAYS, bin_count};
+use crate::okvs::Shape;
+use crate::rpmt::Construction;
+use crate::security::tag_bytes;
+
+/// What the choice depends on. In each pair the receiver comes first.
+#[derive(Clone, Copy)]
+pub struct Setting {
+    pub operation: Operation,
+    pub sizes: [usize; 2],
+    /// Of the sender's padded values.
+    pub value_length: usize,
+    pub is_wasm: [bool; 2],
+    pub is_link_slow: bool,
+}
+
+/// What a protocol takes. Work is counted for each party.
+#[derive(Clone, Copy, Default)]
+struct Bill {
+    /// Of points. The base OTs count as 200.
+    multiplications: [u64; 2],
+    /// Native nanoseconds of all other work.
+    symmetric: [u64; 2],
+    bytes: u64,
+    /// How often the protocol crosses the link and waits.
+    flights: u64,
+}
+
+impl std::ops::Add for Bill {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            multiplications: [0, 1]
+                .map(|side| self.multiplications[side] + other.multiplications[side]),
+            symmetric: [0, 1].map(|side| self.symmetric[side] + other.symmetric[side]),
+            bytes: self.bytes + other.bytes,
+            flights: self.flights + other.flights,
+        }
+    }
+}
+
+impl Bill {
+    fn swapped(self) -> Self {
+        let swap = |[first, second]: [u64; 2]| [second, first];
+        Self {
+            multiplications: swap(self.multiplications),
+            symmetric: swap(self.symmetric),
+            ..self
+        }
+    }
+}
+
+const BASE_OTS: [u64; 2] = [200; 2];
+
+fn kkrt(y: u64, x: u64) -> Bill {
+    let bins = bin_count(y as usize).next_multiple_of(512) as u64;
+    Bill {
+        multiplications: BASE_OTS,
+        symmetric: [130 * bins, 40 * bins + 130 * x],
+        bytes: 16_500 + 54 * bins,
+        flights: 5,
+    }
+}
+
+fn vole(y: u64, x: u64) -> Bill {
+    let cells = Shape::new(y as usize).cells() as u64;
+    let symmetric = [1_000_000 + 110 * cells, 1_000_000 + 40 * cells + 60 * x];
+    Bill { multiplications: BASE_OTS, symmetric, bytes: 240_000 + 17 * cells, flights: 5 }
+}
+
+impl Setting {
+    /// A slow link is taken as 50 Mbit/s with a round trip of 80 ms, and a fast one as 1 Gbit/s with 1 ms.
+    pub fn nanoseconds(self, protocol: Protocol) -> u64 {
+        let Bill { multiplications, symmetric, bytes, flights } = self.bill(protocol);
+        let [first, second] = [0, 1].map(|side| {
+            let (multiplication, slowdown) =
+                if self.is_wasm[side] { (70_000, 2) } else { (17_000, 1) };
+            multiplication * multiplications[side] + slowdown * symmetric[side]
+        });
+        let (byte, flight) = if self.is_link_slow { (160, 40_000_000) } else { (8, 500_000) };
+        // The parties and the link work partly at the same time.
+        let parts = [first, second, byte * bytes];
+        (parts.iter().sum::<u64>() + first.max(second).max(parts[2])) / 2 + flight * flights
+    }
+
+    fn bill(self, protocol: Protocol) -> Bill {
+        let ([y, x], tag) = (self.sizes.map(|size| size as u64), self.tag());
+        let sending = |bytes| Bill { bytes, ..Bill::default() };
+        let record = if self.operation == Operation::Lookup {
+            tag + 4 + self.value_length as u64
+        } else {
+            tag
+        };
+        match (self.operation, protocol) {
+            (_, Protocol::Kkrt) => kkrt(y, x) + sending(WAYS as u64 * record * x),
+            (Operation::PrivateId, Protocol::Vole) => {
+                vole(y, x) + vole(x, y).swapped() + self.membership(protocol)
+            }
+            (_, Protocol::Vole) => vole(y, x) + sending(record * x),
+            (Operation::PrivateId, _) => {
+                let ids = Bill {
+                    multiplications: [3 * y + x, 3 * x + y],
+                    flights: 2,
+                    ..sending(64 * (x + y))
+                };
+                ids + self.membership(protocol)
+            }
+            _ => self.membership(protocol),
+        }
+    }
+
+    fn tag(self) -> u64 {
+        tag_bytes(self.sizes[0], self.sizes[1]) as u64
+    }
+
+    fn membership(self, protocol: Protocol) -> Bill {
+        let ([y, x], tag) = (self.sizes.map(|size| size as u64), self.tag());
+        let (multiplications, bytes) = match protocol.construction(self.sizes[0], self.sizes[1]) {
+            Construction::Dh => ([x + y; 2], 32 * (x + y) + tag * y),
+            Construction::PermutedOprf => ([2 * y, x + y], 64 * y + tag * x),
+        };
+        Bill { multiplications, symmetric: [0; 2], bytes, flights: 1 }
+    }
+}

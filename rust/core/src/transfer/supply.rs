@@ -1,0 +1,60 @@
+//! Random OTs in bulk: by extension, or silently where the link is slow and that saves time.
+
+use super::silent;
+use crate::Result;
+use crate::context::Context;
+use crate::ot::extension::{self, Digits};
+use crate::ot::{ChosenKeys, KeyPairs};
+
+/// From here, the four bytes that each OT saves outweigh a round trip and the trees.
+pub const SILENT_FROM: usize = 1 << 18;
+
+fn is_silent(run: &Context, total: usize) -> bool {
+    run.is_link_slow && total >= SILENT_FROM
+}
+
+pub enum Sender {
+    Extension(extension::Sender),
+    Silent(silent::Sender),
+}
+
+impl Sender {
+    /// For at most `total` OTs.
+    pub async fn setup(run: &mut Context, total: usize) -> Result<Self> {
+        Ok(if is_silent(run, total) {
+            Self::Silent(silent::Sender::setup(run, total).await?)
+        } else {
+            Self::Extension(extension::Sender::setup(run, Digits::FourBits).await?)
+        })
+    }
+
+    pub async fn extend(&mut self, run: &mut Context, count: usize) -> Result<KeyPairs> {
+        match self {
+            Self::Extension(ots) => ots.extend(run, count).await,
+            Self::Silent(ots) => ots.extend(run, count).await,
+        }
+    }
+}
+
+pub enum Receiver {
+    Extension(extension::Receiver),
+    Silent(silent::Receiver),
+}
+
+impl Receiver {
+    pub async fn setup(run: &mut Context, total: usize) -> Result<Self> {
+        Ok(if is_silent(run, total) {
+            Self::Silent(silent::Receiver::setup(run, total).await?)
+        } else {
+            Self::Extension(extension::Receiver::setup(run, Digits::FourBits).await?)
+        })
+    }
+
+    /// `choices` are packed bits.
+    pub async fn extend(&mut self, run: &mut Context, choices: &[u8], count: usize) -> ChosenKeys {
+        match self {
+            Self::Extension(ots) => ots.extend(run, choices, count).await,
+            Self::Silent(ots) => ots.extend(run, choices, count).await,
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! GF(2^128), modulo x^128 + x^7 + x^2 + x + 1. Bit i of a block is the coefficient of x^i.
+
+use crate::linear::LinearMap;
+use crate::word::Word;
+use crate::{Backend, Block, Secret};
+
+/// The product with x.
+#[inline(always)]
+pub fn double(value: Block) -> Block {
+    value << 1 ^ (value >> 127).wrapping_neg() & 0x87
+}
+
+/// Multiplies many values by one factor, on which no branch or address depends.
+pub struct Multiplier(Method);
+
+enum Method {
+    /// WebAssembly has no carry-less product, but a fixed factor makes the product a linear map.
+    Tables(LinearMap<16>),
+    #[cfg(target_arch = "x86_64")]
+    Carryless(zeroize::Zeroizing<Block>),
+}
+
+impl Multiplier {
+    /// The portable backend, and a CPU with no carry-less product, get the tables.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+    pub fn new(backend: Backend, factor: Block) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if backend.is_vectorised() && is_x86_feature_detected!("pclmulqdq") {
+            return Self(Method::Carryless(factor.into()));
+        }
+        let mut basis = Secret::with_capacity(128);
+        basis.extend(std::iter::successors(Some(factor), |&image| Some(double(image))).take(128));
+        Self(Method::Tables(LinearMap::new(&basis)))
+    }
+
+    /// Adds the product of each value into its sum.
+    #[inline(never)]
+    pub fn add_products(&self, values: &[Block], sums: &mut [Block]) {
+        assert_eq!(values.len(), sums.len());
+        match &self.0 {
+            Method::Tables(map) => {
+                for (value, sum) in values.iter().zip(sums) {
+                    map.apply(bytemuck::cast_ref(value)).xor(Word::load(sum)).store(sum);
+                }
+            }
+            // SAFETY: `new` detected the instruction.
+            #[cfg(target_arch = "x86_64")]
+            Method::Carryless(factor) => unsafe { carryless::add_products(factor, values, sums) },
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod carryless {
+    use crate::Block;
+    use bytemuck::cast;
+    use std::arch::x86_64::*;
+
+    /// With the factor f and f·x^64 both at hand, a product has 192 bits, and one reduction.
+    #[target_feature(enable = "pclmulqdq")]
+    pub fn add_products(factor: &Block, values: &[Block], sums: &mut [Block]) {
+        let (factor, modulus): (__m128i, _) = (cast(*factor), _mm_set_epi64x(0, 0x87));
+        let times_x64 = |value| {
+            _mm_xor_si128(_mm_slli_si128::<8>(value), _mm_clmulepi64_si128::<0x01>(value, modulus))
+        };
+        let shifted = times_x64(factor);
+        for (&value, sum) in values.iter().zip(sums) {
+            let low = _mm_xor_si128(
+                _mm_clmulepi64_si128::<0x00>(cast(value), factor),
+                _mm_clmulepi64_si128::<0x01>(cast(value), shifted),
+            );
+            let high = _mm_xor_si128(
+                _mm_clmulepi64_si128::<0x10>(cast(value), factor),
+                _mm_clmulepi64_si128::<0x11>(cast(value), shifted),
+            );
+            *sum = cast(_mm_xor_si128(_mm_xor_si128(cast(*sum), low), times_x64(high)));
+        }
+    }
+}

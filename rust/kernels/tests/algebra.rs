@@ -1,0 +1,130 @@
+//! The linear kernels against their definitions, natively and in WebAssembly.
+
+mod support;
+
+use hushset_kernels::convolve::{Cells, PICKS, REACH, tap_bit};
+use hushset_kernels::gf128::Multiplier;
+use hushset_kernels::{Backend, Block, Line, Secret, rows, sparse};
+use support::noise;
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
+
+/// The schoolbook product, reduced a term at a time.
+fn product(a: Block, b: Block) -> Block {
+    let mut terms = [false; 255];
+    for i in (0..128).filter(|i| a >> i & 1 == 1) {
+        (0..128).for_each(|j| terms[i + j] ^= b >> j & 1 == 1);
+    }
+    for degree in (128..255).rev() {
+        [0, 1, 2, 7].into_iter().for_each(|low| terms[degree - 128 + low] ^= terms[degree]);
+    }
+    (0..128).map(|i| Block::from(terms[i]) << i).sum()
+}
+
+#[test]
+fn field_products_equal_the_schoolbook_ones() {
+    assert_eq!(product(1 << 127, 2), 0x87);
+    let values = [&[0, 1, 2, 1 << 63, 1 << 64, 1 << 127, Block::MAX][..], &noise(20)].concat();
+    for &factor in &values {
+        let expected: Vec<_> = values.iter().map(|&value| product(factor, value) ^ 5).collect();
+        for backend in Backend::available() {
+            let mut sums = vec![5; values.len()];
+            Multiplier::new(backend, factor).add_products(&values, &mut sums);
+            assert_eq!(sums, expected, "{backend:?}");
+        }
+    }
+}
+
+fn layouts() -> [Cells; 4] {
+    [(1, false), (1, true), (2, false), (2, true)]
+        .map(|(width, is_scaled)| Cells { width, is_scaled })
+}
+
+#[test]
+fn a_pass_equals_each_cell_adding_itself_forward_and_around() {
+    const COUNT: usize = 200;
+    let mut bits: Vec<_> = (1..REACH).map(|distance| tap_bit(2, distance)).collect();
+    bits.sort();
+    assert!(bits.into_iter().eq(0..24), "each tap has a bit of its own");
+    let taps = noise::<u32>(COUNT + REACH);
+    for cells in layouts() {
+        let scale = |block| if cells.is_scaled { product(block, 2) } else { block };
+        let mut blocks = noise::<Block>(cells.width * COUNT);
+        let mut expected = blocks.clone();
+        // The first cells are scaled too, though no fixed tap has reached them.
+        expected[..cells.width * REACH].iter_mut().for_each(|block| *block = scale(*block));
+        for index in 0..expected.len() {
+            for distance in 1..=REACH {
+                let (value, target) = (expected[index], index / cells.width + distance);
+                let block = &mut expected[(index + cells.width * distance) % blocks.len()];
+                if distance == REACH {
+                    *block = scale(*block ^ value);
+                } else if taps[target] >> tap_bit(target, distance) & 1 == 1 {
+                    *block ^= value;
+                }
+            }
+        }
+        for part in [0..8, 8..100, 100..COUNT] {
+            cells.convolve(&mut blocks, part.start, &taps[part]);
+        }
+        cells.wrap(&mut blocks, taps.last_chunk().unwrap());
+        assert_eq!(blocks, expected, "{cells:?}");
+    }
+}
+
+#[test]
+fn an_output_adds_one_cell_from_each_quarter_and_three_from_anywhere() {
+    let picks = [&[[0; PICKS], [u32::MAX; PICKS]][..], &noise(50)].concat();
+    for cells in layouts() {
+        let (blocks, mut outputs) = (noise::<Block>(cells.width * 1000), vec![9; cells.width * 52]);
+        cells.expand(&blocks, &picks, &mut outputs);
+        for (index, output) in outputs.into_iter().enumerate() {
+            let chosen = picks[index / cells.width].iter().enumerate().map(|(number, &pick)| {
+                let (start, range) = if number < 4 { (250 * number, 250.0) } else { (0, 1000.0) };
+                start + (f64::from(pick) / 2f64.powi(32) * range) as usize
+            });
+            let sum =
+                chosen.fold(9, |sum, cell| sum ^ blocks[cells.width * cell + index % cells.width]);
+            assert_eq!(output, sum);
+        }
+    }
+}
+
+#[test]
+fn a_row_adds_its_sparse_and_dense_cells() {
+    let cells = noise::<Block>(100 + sparse::DENSE);
+    for (dense, first) in noise::<u64>(20).into_iter().zip(0..) {
+        let (row, mut sum) =
+            (sparse::Row { sparse: [first, 50, 99], dense: dense.to_le_bytes() }, [3]);
+        sparse::add_rows(&cells, &[row], &mut sum);
+        let dense = (0..64).filter(|bit| dense >> bit & 1 == 1).map(|bit| 100 + bit);
+        let all = dense.chain(row.sparse.map(usize::from));
+        assert_eq!(sum[0], all.fold(3, |sum, cell| sum ^ cells[cell]));
+    }
+}
+
+#[test]
+fn sums_by_bits_take_the_lines_whose_number_has_the_bit() {
+    for k in [1, 2, 4] {
+        let lines = noise::<Line>(3 << k);
+        let (mut spoiled, mut sums) = (lines.clone(), vec![[0; 64]; 3 * k]);
+        rows::sum_by_bits(&mut spoiled, k, &mut sums);
+        for (run, lines) in lines.chunks(1 << k).enumerate() {
+            let sum = |wanted: usize| -> Line {
+                let numbers = (0..1 << k).filter(|number| number & wanted == wanted);
+                std::array::from_fn(|byte| numbers.clone().fold(0, |sum, n| sum ^ lines[n][byte]))
+            };
+            assert_eq!([spoiled[run << k], rows::sum_lines(lines)], [sum(0); 2]);
+            assert!((0..k).all(|bit| sums[k * run + bit] == sum(1 << bit)));
+        }
+    }
+}
+
+#[test]
+fn a_secret_is_wiped_from_where_it_is_cut() {
+    let mut secret = Secret::from(vec![7u64; 10]);
+    secret.wipe_from(4);
+    // SAFETY: all ten were written, first with sevens and then with zeros.
+    unsafe { secret.set_len(10) };
+    assert_eq!(*secret, [7, 7, 7, 7, 0, 0, 0, 0, 0, 0]);
+}
