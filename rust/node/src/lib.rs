@@ -2,6 +2,8 @@
 
 #![allow(missing_docs)]
 
+#[cfg(target_os = "linux")]
+mod heap;
 pub mod pool;
 
 use hushset_core::{Code, Packed, Payload};

@@ -23,7 +23,7 @@ pub struct Setting {
 /// What a protocol takes. Work is counted for each party.
 #[derive(Clone, Copy, Default)]
 struct Bill {
-    /// Of points. The base OTs count as 200.
+    /// Of points.
     multiplications: [u64; 2],
     /// Native nanoseconds of all other work.
     symmetric: [u64; 2],
@@ -57,12 +57,14 @@ impl Bill {
     }
 }
 
-const BASE_OTS: [u64; 2] = [200; 2];
+/// The base OTs, as multiplications. `vole`'s receiver is their sender, which has the larger part.
+const BASE_SENDER: u64 = 750;
+const BASE_RECEIVER: u64 = 250;
 
 fn kkrt(y: u64, x: u64) -> Bill {
     let bins = bin_count(y as usize).next_multiple_of(512) as u64;
     Bill {
-        multiplications: BASE_OTS,
+        multiplications: [BASE_RECEIVER, BASE_SENDER],
         symmetric: [130 * bins, 40 * bins + 130 * x],
         bytes: 16_500 + 54 * bins,
         flights: 5,
@@ -72,7 +74,12 @@ fn kkrt(y: u64, x: u64) -> Bill {
 fn vole(y: u64, x: u64) -> Bill {
     let cells = Shape::new(y as usize).cells() as u64;
     let symmetric = [1_000_000 + 110 * cells, 1_000_000 + 40 * cells + 60 * x];
-    Bill { multiplications: BASE_OTS, symmetric, bytes: 240_000 + 17 * cells, flights: 5 }
+    Bill {
+        multiplications: [BASE_SENDER, BASE_RECEIVER],
+        symmetric,
+        bytes: 240_000 + 17 * cells,
+        flights: 5,
+    }
 }
 
 impl Setting {
@@ -81,13 +88,13 @@ impl Setting {
         let Bill { multiplications, symmetric, bytes, flights } = self.bill(protocol);
         let [first, second] = [0, 1].map(|side| {
             let (multiplication, slowdown) =
-                if self.is_wasm[side] { (70_000, 2) } else { (17_000, 1) };
+                if self.is_wasm[side] { (70_000, 2) } else { (20_000, 1) };
             multiplication * multiplications[side] + slowdown * symmetric[side]
         });
         let (byte, flight) = if self.is_link_slow { (160, 40_000_000) } else { (8, 500_000) };
-        // The parties and the link work partly at the same time.
+        // The parties and the link work mostly at the same time.
         let parts = [first, second, byte * bytes];
-        (parts.iter().sum::<u64>() + first.max(second).max(parts[2])) / 2 + flight * flights
+        (parts.iter().sum::<u64>() + 3 * first.max(second).max(parts[2])) / 4 + flight * flights
     }
 
     fn bill(self, protocol: Protocol) -> Bill {

@@ -25,13 +25,17 @@ fn assert_values(report: &Fields, receiver: &Party, value: impl Fn(&[u8]) -> Vec
 
 #[test]
 fn both_suites_give_the_plaintext_answer_at_every_size() {
-    let equal = [0, 1, 2, 3, 6, 85, 302, 303, 1000, 3124, 3125, 16_384, 16_385, 65_537].map(|size| (size, size));
-    for (suite, protocol) in ["aes", "chacha"].into_iter().flat_map(|suite| OPRFS.map(|protocol| (suite, protocol))) {
+    let equal = [0, 1, 2, 3, 6, 85, 302, 303, 1000, 3124, 3125, 16_384, 16_385, 65_537]
+        .map(|size| (size, size));
+    for (suite, protocol) in
+        ["aes", "chacha"].into_iter().flat_map(|suite| OPRFS.map(|protocol| (suite, protocol)))
+    {
         for (ours, theirs) in equal.into_iter().chain([(0, 5), (5, 0), (3, 100_000), (100_000, 3)])
         {
             let start = ours.min(theirs) / 2;
-            let [receiver, sender] = [0..ours, start..start + theirs]
-                .map(|range| Party::numbered(range).with("suites", suite).with("protocol", protocol));
+            let [receiver, sender] = [0..ours, start..start + theirs].map(|range| {
+                Party::numbered(range).with("suites", suite).with("protocol", protocol)
+            });
             let exchange = assert_both_learn(ours as u64, receiver, sender);
             assert_eq!(exchange.report(RECEIVER).text("suite"), Some(suite));
             assert!(

@@ -163,7 +163,10 @@ fn damage_to_any_message_of_vole_is_an_error_and_never_a_short_result() {
     for writer in [RECEIVER, SENDER] {
         for target in 3..=honest.messages(writer).len() as u64 {
             let damage = rewriting(writer, target, |payload| payload[0] ^= 2);
-            assert_eq!(exchange(&mut started(Some(1), &receiver, &sender), damage).codes(), [Code::PeerMisbehaved; 2]);
+            assert_eq!(
+                exchange(&mut started(Some(1), &receiver, &sender), damage).codes(),
+                [Code::PeerMisbehaved; 2]
+            );
         }
     }
 }

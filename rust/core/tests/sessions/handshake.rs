@@ -32,9 +32,12 @@ fn auto_picks_by_the_sizes_and_the_link() {
         ("cardinality", 30, 30, "fast", "dh"),
         ("cardinality", 30, 20, "fast", "dh"),
         ("intersect", 50, 50, "fast", "dh"),
-        ("intersect", 180, 180, "fast", "kkrt"),
-        ("intersect", 180, 180, "slow", "dh"),
-        ("intersect", 3, 5000, "slow", "kkrt"),
+        ("intersect", 2000, 2000, "fast", "kkrt"),
+        ("intersect", 2000, 2000, "slow", "dh"),
+        ("intersect", 3, 30_000, "slow", "vole"),
+        ("intersect", 100_000, 100_000, "fast", "vole"),
+        ("privateId", 30, 30, "fast", "dh"),
+        ("privateId", 2000, 2000, "fast", "vole"),
     ];
     for (operation, ours, theirs, link, expected) in cases {
         let [receiver, sender] = [ours, theirs].map(|size| {

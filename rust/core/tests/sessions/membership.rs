@@ -208,7 +208,7 @@ fn a_sum_that_could_overflow_is_refused_before_a_hello() {
 
 #[test]
 fn wire_bytes_do_not_depend_on_the_pool() {
-    let parties = asking("privateId", "auto", [Party::numbered(0..200), Party::numbered(100..400)]);
+    let parties = asking("privateId", "dh", [Party::numbered(0..200), Party::numbered(100..400)]);
     let mut pooled = runs(Some(1), 0);
     for side in [RECEIVER, SENDER] {
         pooled[side].use_pool();

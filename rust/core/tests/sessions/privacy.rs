@@ -6,8 +6,12 @@ use std::collections::HashSet;
 #[test]
 fn tags_do_not_follow_input_order() {
     // The receiver's last message shows where among the tags it found its matches.
-    for (operation, protocol) in ["intersect", "lookup"].into_iter().flat_map(|operation| OPRFS.map(|protocol| (operation, protocol))) {
-        let [receiver, mut sender] = [1000, 4000].map(|size| Party::numbered(0..size).with("reveal", "both").with("protocol", protocol));
+    for (operation, protocol) in ["intersect", "lookup"]
+        .into_iter()
+        .flat_map(|operation| OPRFS.map(|protocol| (operation, protocol)))
+    {
+        let [receiver, mut sender] = [1000, 4000]
+            .map(|size| Party::numbered(0..size).with("reveal", "both").with("protocol", protocol));
         let receiver = receiver.with("operation", operation);
         if operation == "lookup" {
             sender = sender.with_values(|_| vec![]);
@@ -44,8 +48,8 @@ fn message_lengths_depend_only_on_announced_sizes() {
         let pairs =
             inputs.iter().flat_map(|receiver| inputs.iter().map(move |sender| (receiver, sender)));
         let shape = |(receiver, sender): (&Party, &Party)| {
-            let [mut receiver, mut sender] =
-                [receiver, sender].map(|party| party.clone().with("reveal", "both").with("protocol", protocol));
+            let [mut receiver, mut sender] = [receiver, sender]
+                .map(|party| party.clone().with("reveal", "both").with("protocol", protocol));
             if is_lookup {
                 receiver = receiver.with("operation", "lookup");
                 sender = sender
@@ -57,22 +61,22 @@ fn message_lengths_depend_only_on_announced_sizes() {
         pairs.map(shape).collect()
     };
     for protocol in OPRFS {
-assert_eq!([shapes(protocol, false).len(), shapes(protocol, true).len()], [1, 1]);
-}
+        assert_eq!([shapes(protocol, false).len(), shapes(protocol, true).len()], [1, 1]);
+    }
 }
 
 #[test]
 fn two_runs_on_the_same_input_share_no_tags() {
-for (protocol, ways) in [("kkrt", 3), ("vole", 1)] {
-    let party = Party::numbered(0..4096).with("protocol", protocol);
-    let exchanges = [0; 2].map(|_| exchange(&mut started(None, &party, &party), faithfully));
-    let tags: Vec<_> = exchanges
-        .iter()
-        .flat_map(|exchange| exchange.messages(SENDER).pop().unwrap().chunks(8))
-        .collect();
-    assert_eq!(tags.len(), 2 * ways * 4096);
-    assert_eq!(tags.iter().collect::<HashSet<_>>().len(), tags.len());
-}
+    for (protocol, ways) in [("kkrt", 3), ("vole", 1)] {
+        let party = Party::numbered(0..4096).with("protocol", protocol);
+        let exchanges = [0; 2].map(|_| exchange(&mut started(None, &party, &party), faithfully));
+        let tags: Vec<_> = exchanges
+            .iter()
+            .flat_map(|exchange| exchange.messages(SENDER).pop().unwrap().chunks(8))
+            .collect();
+        assert_eq!(tags.len(), 2 * ways * 4096);
+        assert_eq!(tags.iter().collect::<HashSet<_>>().len(), tags.len());
+    }
 }
 
 #[test]
