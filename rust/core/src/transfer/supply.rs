@@ -15,14 +15,14 @@ fn is_silent(run: &Context, total: usize) -> bool {
 
 pub enum Sender {
     Extension(extension::Sender),
-    Silent(silent::Sender),
+    Silent(Box<silent::Sender>),
 }
 
 impl Sender {
     /// For at most `total` OTs.
     pub async fn setup(run: &mut Context, total: usize) -> Result<Self> {
         Ok(if is_silent(run, total) {
-            Self::Silent(silent::Sender::setup(run, total).await?)
+            Self::Silent(Box::new(silent::Sender::setup(run, total).await?))
         } else {
             Self::Extension(extension::Sender::setup(run, Digits::FourBits).await?)
         })
@@ -38,13 +38,13 @@ impl Sender {
 
 pub enum Receiver {
     Extension(extension::Receiver),
-    Silent(silent::Receiver),
+    Silent(Box<silent::Receiver>),
 }
 
 impl Receiver {
     pub async fn setup(run: &mut Context, total: usize) -> Result<Self> {
         Ok(if is_silent(run, total) {
-            Self::Silent(silent::Receiver::setup(run, total).await?)
+            Self::Silent(Box::new(silent::Receiver::setup(run, total).await?))
         } else {
             Self::Extension(extension::Receiver::setup(run, Digits::FourBits).await?)
         })
