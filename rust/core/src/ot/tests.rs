@@ -170,7 +170,8 @@ fn a_level_of_a_tree_keeps_the_sum_on_the_path_from_all_that_the_receiver_holds(
         let ((pairs, keys), mut sealed) =
             (ideal_ots(1, (0..2).map(|i| position >> i & 1 == 0)), [[0; 6]]);
         let leaves = trees.offer(77, &pairs, &mut sealed).to_vec();
-        let known = [&sealed[0][..], &trees.grow(keys[0]).to_vec(), trees.grow(keys[1])].concat();
+        let mut known = sealed[0].to_vec();
+        keys.iter().for_each(|&key| known.extend(trees.grow(key)));
         let sum = |subset: usize| {
             (0..known.len()).filter(|i| subset >> i & 1 == 1).fold(0, |sum, i| sum ^ known[i])
         };
