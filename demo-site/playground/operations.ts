@@ -5,6 +5,7 @@ import type { Knowledge, Operation, Options, Setting } from './types.js'
 
 const protocol = (...names: string[]): Setting => ({ name: 'protocol', label: 'Protocol', choices: ['auto', ...names] })
 const REVEAL: Setting = { name: 'reveal', label: 'Reveal to', choices: ['receiver', 'both'] }
+const SECURITY: Setting = { name: 'security', label: 'Security', choices: ['semi-honest', 'malicious'] }
 const MEMBERSHIP = protocol('dh', 'permuted-oprf')
 
 const NOTHING: Knowledge = { text: 'Nothing about the other’s items.', common: ['hidden', '?'] }
@@ -20,7 +21,7 @@ export const OPERATIONS: [Operation, ...Operation[]] = [
     name: 'intersect',
     question: 'Which items do we both hold?',
     example: 'Two companies find their shared customers.',
-    settings: [REVEAL, protocol('kkrt', 'vole', 'dh')],
+    settings: [REVEAL, SECURITY, protocol('kkrt', 'vole', 'dh', 'rr17')],
     learns: { receiver: COMMON_ITEMS },
   },
   {

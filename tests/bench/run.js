@@ -6,6 +6,7 @@ import { auto } from './sections/auto.js'
 import { privateId, threads, union } from './sections/curve.js'
 import { build, download } from './sections/discovery.js'
 import { kkrt, scale, socket, vole } from './sections/intersect.js'
+import { malicious } from './sections/malicious.js'
 import { cardinality, small } from './sections/psijs.js'
 import { size } from './sections/size.js'
 import { B } from './setups.js'
@@ -15,6 +16,7 @@ const sections = {
   socket,
   vole,
   auto,
+  malicious,
   small,
   cardinality,
   union,

@@ -196,3 +196,13 @@ test('where WebAssembly cannot be compiled, the error says so', async ({ page })
   await page.goto(`${site.url}?csp=default-src 'self'`)
   expect(await page.evaluate(() => codeOf(pair()))).toBe('UNSUPPORTED')
 })
+
+test('a page intersects with a server that it does not trust, by both protocols', async ({ page }) => {
+  await serveAtMatch({}, (session) => session.intersect(numbered(3000, 1000), { security: 'malicious' }))
+  for (const protocol of ['vole', 'rr17']) {
+    const ask = async (protocol) =>
+      (await connect('/match')).intersect(numbered(2000), { security: 'malicious', protocol })
+    const { items, stats } = await page.evaluate(ask, protocol)
+    expect([items, stats.protocol]).toEqual([numbered(1000, 1000), protocol])
+  }
+})

@@ -47,7 +47,7 @@ function transcript(engines, { size, ...request }, seed) {
     ]
     run.seed(seed + side)
     run.open(1000)
-    run.prepare(encodeFields({ ...request, role, reveal: 'both' }))
+    run.prepare(encodeFields({ reveal: 'both', ...request, role }))
     add(items, run.addItems.bind(run))
     if (request.operation === 'lookup' && side === 1) add(numbered(size), run.addValues.bind(run))
     if (request.operation === 'sum' && side === 1) add(Array(size).fill('8 bytes\0'), run.addValues.bind(run))
@@ -71,6 +71,13 @@ describe.each(['aes', 'chacha'])('in the %s suite', (suites) => {
   test.each([
     ...['intersect', 'lookup'].map((operation) => ({ operation, protocol: 'kkrt', size: 5000, padTo: 5100 })),
     { operation: 'intersect', protocol: 'vole', size: 5000, padTo: 40_000 },
+    ...['vole', 'rr17'].map((protocol) => ({
+      operation: 'intersect',
+      protocol,
+      size: 300,
+      security: 'malicious',
+      reveal: 'receiver',
+    })),
     ...CURVE_CASES.map(([operation, protocol]) => ({ operation, protocol, size: 70 })),
   ])('one seed gives the same bytes on every engine: %j', (request) => {
     const digests = PAIRINGS.map((engines) => transcript(engines, { ...request, suites }, 1))
@@ -81,7 +88,7 @@ describe.each(['aes', 'chacha'])('in the %s suite', (suites) => {
 
 test('the published engines cannot be seeded', async () => {
   for (const { Run } of [require(`../../dist/${ADDON}`), instantiate(await wasmModule())]) {
-    expect(['step', 'seed', 'trap'].filter((name) => name in Run.prototype)).toEqual(['step'])
+    expect(['step', 'seed', 'cheat', 'trap'].filter((name) => name in Run.prototype)).toEqual(['step'])
   }
   expect(WebAssembly.Module.exports(await wasmModule()).filter(({ name }) => /seed|trap/.test(name))).toEqual([])
 })

@@ -211,7 +211,7 @@ describe('options', () => {
     [null, 'INVALID_INPUT'],
     [{ maxPeerSize: 0 }, 'LIMIT_EXCEEDED'],
     [{ minPeerSize: 2 }, 'LIMIT_EXCEEDED'],
-    [{ security: 'malicious' }, 'UNSUPPORTED'],
+    [{ security: 'malicious', reveal: 'both' }, 'UNSUPPORTED'],
     [{ protocol: 'other' }, 'UNSUPPORTED'],
   ])('%j is %s', async (options, code) => {
     expect((await refusal(['a', 'b'], options)).code).toBe(code)

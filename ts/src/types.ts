@@ -60,6 +60,7 @@ export interface OperationOptions<V extends string = Reveal, P extends string = 
   /** Who learns the result. Both parties must give the same. */
   reveal?: V | undefined
   protocol?: 'auto' | P | undefined
+  /** `malicious` holds against a peer that runs altered code. It is for `intersect`, revealed to the receiver. */
   security?: 'semi-honest' | 'malicious' | undefined
   /** Whether `auto` saves time or bytes. The link is slow if either party says so. */
   link?: 'fast' | 'slow' | undefined
@@ -191,7 +192,7 @@ export interface Session<out R extends Role = Role> {
   /** Finds the items that both parties hold. */
   intersect<T extends Item, V extends Reveal = 'receiver'>(
     items: Input<T>,
-    options?: OperationOptions<V, OprfProtocol | 'dh'>,
+    options?: OperationOptions<V, OprfProtocol | 'dh' | 'rr17'>,
   ): Promise<Revealed<R, V, Intersection<T>>>
 
   /** Finds the items that both hold, and gives the receiver the sender's value for each. */

@@ -4,7 +4,7 @@ use crate::Result;
 use crate::channel::Channel;
 use crate::limits::MAX_FRAME;
 use crate::suite::{Primitives, Rng};
-use hushset_kernels::{Block, Secret};
+use hushset_kernels::Secret;
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::future::poll_fn;
@@ -85,6 +85,8 @@ pub struct Context {
     pub primitives: Primitives,
     /// Whether either party said so.
     pub is_link_slow: bool,
+    /// Whether the run must hold against a peer that does not follow the protocol.
+    pub is_malicious: bool,
     mailbox: Rc<Mailbox>,
     progress: Progress,
     /// The part of the whole that the current phase covers.
@@ -103,6 +105,7 @@ impl Context {
             rng,
             primitives,
             is_link_slow: false,
+            is_malicious: false,
             mailbox,
             progress,
             span: 0.0..0.0,
@@ -178,6 +181,17 @@ impl Context {
         order
     }
 
+    /// The entries of `list` with these numbers, or none if it is empty.
+    pub async fn gather<T: Copy>(&self, list: &[T], numbers: &[u32]) -> Vec<T> {
+        let numbers = if list.is_empty() { &[] } else { numbers };
+        let mut gathered = Vec::with_capacity(numbers.len());
+        for numbers in numbers.chunks(4 * SLICE) {
+            gathered.extend(numbers.iter().map(|&number| list[number as usize]));
+            self.checkpoint().await;
+        }
+        gathered
+    }
+
     /// Ends the exchange. An operation calls this before it assembles its result, since the time
     /// that takes would tell the peer how much matched.
     pub async fn close(&mut self) -> Result<()> {
@@ -202,8 +216,8 @@ impl Context {
     }
 
     /// As dropping a long list of secrets, but over several steps.
-    pub async fn discard(&self, mut secrets: Secret<Block>) {
-        while let Some(kept) = secrets.len().checked_sub(16 * SLICE) {
+    pub async fn discard<T: bytemuck::Pod>(&self, mut secrets: Secret<T>) {
+        while let Some(kept) = secrets.len().checked_sub((4 << 20) / size_of::<T>()) {
             secrets.wipe_from(kept);
             secrets.shrink_to_fit();
             self.checkpoint().await;

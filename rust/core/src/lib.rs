@@ -12,6 +12,7 @@
 
 mod bits;
 mod channel;
+mod coins;
 mod context;
 mod curve;
 mod directory;

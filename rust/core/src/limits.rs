@@ -8,6 +8,9 @@ pub const MAX_ANNOUNCED: usize = 1 << 24;
 /// The most distinct items, padding included, that this build holds for its own party.
 pub const MAX_ITEMS: usize = if IS_32_BIT { 1 << 22 } else { MAX_ANNOUNCED };
 
+/// The most items that the receiver of `rr17` may announce. Each costs both parties about 5 KiB.
+pub const MAX_RR17: usize = if IS_32_BIT { 1 << 17 } else { 1 << 19 };
+
 /// The most input positions, counting repeats and skipped items.
 pub const MAX_POSITIONS: usize = 4 * MAX_ITEMS;
 

@@ -42,6 +42,18 @@ pub fn most_in_a_bin(items: usize, bins: usize) -> usize {
     mean + above.len() - tails.take_while(|&tail| tail <= allowed).count()
 }
 
+/// For an exponent below one, by square roots: both parties must round alike, and `powf` need not.
+pub fn power(mut base: f64, mut exponent: f64) -> f64 {
+    let mut product = 1.0;
+    for _ in 0..40 {
+        (base, exponent) = (base.sqrt(), 2.0 * exponent);
+        if exponent >= 1.0 {
+            (product, exponent) = (product * base, exponent - 1.0);
+        }
+    }
+    product
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -36,8 +36,19 @@ impl Hasher {
 
     /// Hashes to 128 bits each of the inputs that lie end to end in `bytes`.
     pub fn hash_packed(&self, bytes: &[u8], lengths: &[u32], digests: &mut [Block]) {
-        assert_eq!(lengths.len(), digests.len());
-        self.backend.run(HashPacked { key: &self.key, bytes, lengths, digests });
+        self.hash_packed_wide(bytes, lengths, digests, &mut []);
+    }
+
+    /// The same, with the next 128 bits of each hash in `upper`, unless that is empty.
+    pub fn hash_packed_wide(
+        &self,
+        bytes: &[u8],
+        lengths: &[u32],
+        digests: &mut [Block],
+        upper: &mut [Block],
+    ) {
+        assert!(lengths.len() == digests.len() && [0, lengths.len()].contains(&upper.len()));
+        self.backend.run(HashPacked { key: &self.key, bytes, lengths, digests, upper });
     }
 
     /// Hashes each line to `lines_each` consecutive lines of extended output.
@@ -100,24 +111,32 @@ struct HashPacked<'a> {
     bytes: &'a [u8],
     lengths: &'a [u32],
     digests: &'a mut [Block],
+    upper: &'a mut [Block],
 }
 
 impl Kernel for HashPacked<'_> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
         let mut lines = [[0; 64]; MAX_LANES];
+        let is_wide = !self.upper.is_empty();
         let (mut starts, mut end) = ([0; MAX_LANES], 0);
         let (mut sizes, mut flags) = (Words::default(), Words::default());
-        let mut hashed = [0; MAX_LANES];
+        let (mut hashed, mut uppers) = ([[0; MAX_LANES]; 2], self.upper.chunks_mut(V::COUNT));
         for (lengths, digests) in
             self.lengths.chunks(V::COUNT).zip(self.digests.chunks_mut(V::COUNT))
         {
-            let mut longest = 1;
+            let (mut longest, upper) = (1, uppers.next().unwrap_or_default());
+            let mut keep = |lane: usize, halves: [Block; 2]| {
+                digests[lane] = halves[0];
+                if let Some(upper) = upper.get_mut(lane) {
+                    *upper = halves[1];
+                }
+            };
             for (lane, &length) in lengths.iter().enumerate() {
                 starts[lane] = end;
                 end += length as usize;
                 if length as usize > CHUNK_BYTES {
-                    digests[lane] = hash_long(self.key, &self.bytes[starts[lane]..end]);
+                    keep(lane, hash_long(self.key, &self.bytes[starts[lane]..end]));
                 } else {
                     longest = longest.max(length as usize);
                 }
@@ -140,10 +159,13 @@ impl Kernel for HashPacked<'_> {
                 let (sizes, flags) = (V::from_words(&sizes), V::from_words(&flags));
                 let output = compress(&chain, &load_lines(&lines), V::splat(0), sizes, flags);
                 chain.copy_from_slice(&output[..8]);
-                store_blocks(&output, &mut hashed);
+                store_blocks(&output, &mut hashed[0]);
+                if is_wide {
+                    store_blocks(&output[4..], &mut hashed[1]);
+                }
                 for (lane, &length) in lengths.iter().enumerate() {
                     if length.saturating_sub(1) as usize / 64 * 64 == offset {
-                        digests[lane] = hashed[lane];
+                        keep(lane, [hashed[0][lane], hashed[1][lane]]);
                     }
                 }
             }
@@ -153,9 +175,9 @@ impl Kernel for HashPacked<'_> {
 
 #[cold]
 #[inline(never)]
-fn hash_long(key: &[u32; 8], input: &[u8]) -> Block {
+fn hash_long(key: &[u32; 8], input: &[u8]) -> [Block; 2] {
     let hash = ::blake3::keyed_hash(bytemuck::cast_ref(key), input);
-    bytemuck::pod_read_unaligned(&hash.as_bytes()[..16])
+    bytemuck::pod_read_unaligned(hash.as_bytes())
 }
 
 /// Sets `line` to the first `length` bytes of `source`, then zeros.

@@ -10,6 +10,46 @@ pub fn double(value: Block) -> Block {
     value << 1 ^ (value >> 127).wrapping_neg() & 0x87
 }
 
+/// One product. It is slow, and its time depends on `public` alone.
+pub fn product(secret: Block, public: Block) -> Block {
+    (0..128).rev().fold(0, |sum, bit| double(sum) ^ secret & (public >> bit & 1).wrapping_neg())
+}
+
+/// Σ χ_j·v_j for each of a matrix's 128 columns, cut into blocks v_j, though the matrix comes by rows.
+///
+/// Row i of a block has the weight χ_j·x^i. It is added into a bucket for each byte of that weight, so only
+/// the public χ_j choose addresses.
+pub struct ColumnHash(Secret<Block>);
+
+impl Default for ColumnHash {
+    fn default() -> Self {
+        Self(Secret::zeros(16 * 256))
+    }
+}
+
+impl ColumnHash {
+    /// Takes the next block's rows.
+    #[inline(never)]
+    pub fn add(&mut self, chi: Block, rows: &[Block]) {
+        let (buckets, mut weight) = (&mut self.0[..16 * 256], chi);
+        for row in rows.iter().map(Word::load) {
+            for (place, byte) in weight.to_le_bytes().into_iter().enumerate() {
+                let bucket = &mut buckets[256 * place + usize::from(byte)];
+                Word::load(bucket).xor(row).store(bucket);
+            }
+            weight = double(weight);
+        }
+    }
+
+    /// The sums, transposed: bit i of row t is bit t of column i's.
+    pub fn rows(&self) -> impl Iterator<Item = Block> {
+        (0..128).map(|bit| {
+            let bytes = (0..256).filter(|byte| byte >> (bit % 8) & 1 == 1);
+            bytes.fold(0, |sum, byte| sum ^ self.0[256 * (bit / 8) + byte])
+        })
+    }
+}
+
 /// Multiplies many values by one factor, on which no branch or address depends.
 pub struct Multiplier(Method);
 

@@ -3,7 +3,7 @@
 mod support;
 
 use hushset_kernels::convolve::{Cells, PICKS, REACH, tap_bit};
-use hushset_kernels::gf128::Multiplier;
+use hushset_kernels::gf128::{self, ColumnHash, Multiplier};
 use hushset_kernels::{Backend, Block, Line, Secret, rows, sparse};
 use support::noise;
 #[cfg(target_arch = "wasm32")]
@@ -27,11 +27,27 @@ fn field_products_equal_the_schoolbook_ones() {
     let values = [&[0, 1, 2, 1 << 63, 1 << 64, 1 << 127, Block::MAX][..], &noise(20)].concat();
     for &factor in &values {
         let expected: Vec<_> = values.iter().map(|&value| product(factor, value) ^ 5).collect();
+        assert!(values.iter().map(|&value| gf128::product(factor, value) ^ 5).eq(expected.clone()));
         for backend in Backend::available() {
             let mut sums = vec![5; values.len()];
             Multiplier::new(backend, factor).add_products(&values, &mut sums);
             assert_eq!(sums, expected, "{backend:?}");
         }
+    }
+}
+
+#[test]
+fn the_hash_of_a_matrix_by_rows_is_that_of_each_column() {
+    let (rows, chis, mut hash) =
+        (noise::<Block>(3 * 128), noise::<Block>(3), ColumnHash::default());
+    chis.iter().zip(rows.chunks(128)).for_each(|(&chi, rows)| hash.add(chi, rows));
+    let column =
+        |rows: &[Block], i: usize| (0..128).map(|row| (rows[row] >> i & 1) << row).sum::<Block>();
+    let hashed: Vec<_> = hash.rows().collect();
+    for i in 0..128 {
+        let terms =
+            chis.iter().zip(rows.chunks(128)).map(|(&chi, rows)| product(chi, column(rows, i)));
+        assert_eq!(column(&hashed, i), terms.fold(0, |sum, term| sum ^ term));
     }
 }
 

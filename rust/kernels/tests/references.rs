@@ -178,3 +178,18 @@ fn a_seeds_children_equal_chacha12_and_aes_with_the_seed_added() {
     };
     assert!(seeds.iter().map(|&seed| keys.map(|key| child(key, seed))).eq(children));
 }
+
+#[test]
+fn wide_digests_equal_the_whole_of_blake3() {
+    let lengths: Vec<u32> = (0..140).chain([1024, 1025, 5000, 3]).collect();
+    let bytes = noise::<u8>(lengths.iter().sum::<u32>() as usize);
+    for backend in Backend::available() {
+        let (mut lower, mut upper, mut rest) =
+            (vec![0; lengths.len()], vec![0; lengths.len()], &bytes[..]);
+        Hasher::new(backend, &KEY).hash_packed_wide(&bytes, &lengths, &mut lower, &mut upper);
+        for (index, &length) in lengths.iter().enumerate() {
+            let expected = blake3::keyed_hash(&KEY, rest.split_off(..length as usize).unwrap());
+            assert_eq!(bytemuck::bytes_of(&[lower[index], upper[index]]), expected.as_bytes());
+        }
+    }
+}

@@ -40,15 +40,28 @@ impl Direction {
     }
 }
 
+/// For tests: alters a party's messages, given their numbers, before they enter its digest.
+#[cfg(feature = "seeded")]
+pub type Cheat = Box<dyn FnMut(usize, &mut Vec<u8>)>;
+
 pub struct Channel {
     link: Rc<RefCell<Link>>,
     sent: Direction,
     received: Direction,
+    /// With the number of the next message.
+    #[cfg(feature = "seeded")]
+    cheat: Option<(Cheat, usize)>,
 }
 
 impl Channel {
     pub fn new(link: Rc<RefCell<Link>>) -> Self {
-        Self { link, sent: Direction::default(), received: Direction::default() }
+        Self {
+            link,
+            sent: Direction::default(),
+            received: Direction::default(),
+            #[cfg(feature = "seeded")]
+            cheat: None,
+        }
     }
 
     /// Bytes sent and received so far, with their frame headers.
@@ -58,9 +71,26 @@ impl Channel {
 
     /// Sends a message, which the peer must receive by the same length.
     pub async fn send(&mut self, message: &[u8]) {
+        #[cfg(feature = "seeded")]
+        let message = &self.altered(message);
         for payload in message.chunks(MAX_FRAME) {
             self.send_frame(Kind::Data, payload).await;
         }
+    }
+
+    #[cfg(feature = "seeded")]
+    pub fn cheating(self, cheat: Option<Cheat>) -> Self {
+        Self { cheat: cheat.map(|cheat| (cheat, 0)), ..self }
+    }
+
+    #[cfg(feature = "seeded")]
+    fn altered(&mut self, message: &[u8]) -> Vec<u8> {
+        let mut message = message.to_vec();
+        if let Some((cheat, number)) = &mut self.cheat {
+            cheat(*number, &mut message);
+            *number += 1;
+        }
+        message
     }
 
     /// Receives a message whose length follows from what is already agreed.

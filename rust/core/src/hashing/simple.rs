@@ -3,9 +3,9 @@
 //! Entries are dealt into their groups in item order, and can later be collected in that order
 //! again. Both passes move along one stream for each group, so neither reads memory at random.
 
-use super::Placement;
-use crate::context::{Context, SLICE, slices};
+use crate::context::{Context, SLICE};
 use hushset_kernels::{Block, Secret};
+use std::ops::Range;
 
 /// The digest, told apart by which of its three positions is meant.
 #[inline]
@@ -20,7 +20,6 @@ pub const GROUP: usize = 1 << 12;
 pub type Locate<'a, const WAYS: usize> = &'a dyn Fn(&[Block], &mut Vec<[u32; WAYS]>);
 
 pub struct Groups {
-    ways: usize,
     /// Each starts as `with_way` of a digest, and the caller may replace it.
     pub entries: Secret<Block>,
     /// Each entry's bin, counted from the first of its group.
@@ -52,7 +51,7 @@ impl Groups {
         (1..starts.len()).for_each(|group| starts[group] += starts[group - 1]);
         let (entries, bins) = (run.filled(0, total).await.into(), run.filled(0, total).await);
         let (dealt, cursors) = (Vec::with_capacity(total), starts.clone());
-        let mut groups = Self { ways: WAYS, entries, bins, dealt, starts, cursors, collected: 0 };
+        let mut groups = Self { entries, bins, dealt, starts, cursors, collected: 0 };
         for digests in digests.chunks(SLICE) {
             choices.clear();
             locate(digests, &mut choices);
@@ -78,27 +77,28 @@ impl Groups {
         self.dealt.extend(choices.as_flattened().iter().map(|&bin| (bin as usize / GROUP) as u16));
     }
 
+    /// Where one group lies among the entries.
+    pub fn range(&self, group: usize) -> Range<usize> {
+        self.starts[group]..self.starts[group + 1]
+    }
+
     /// One group's bins and entries.
     pub fn group(&mut self, group: usize) -> (&[u16], &mut [Block]) {
-        let range = self.starts[group]..self.starts[group + 1];
+        let range = self.range(group);
         (&self.bins[range.clone()], &mut self.entries[range])
     }
 
-    /// Where each entry came from.
-    pub async fn origins(&self, run: &Context) -> Vec<Placement> {
-        let (mut origins, mut cursors) =
-            (run.filled(Placement::NONE, self.dealt.len()).await, self.starts.clone());
-        for items in slices(self.dealt.len() / self.ways, 8 * SLICE) {
-            for item in items {
-                for way in 0..self.ways {
-                    let cursor = &mut cursors[usize::from(self.dealt[self.ways * item + way])];
-                    origins[*cursor] = Placement::new(item, way);
-                    *cursor += 1;
-                }
+    /// Deals a list that has a value for each entry, as the entries were dealt.
+    pub async fn deal_alike(&self, run: &Context, values: &[Block]) -> Vec<Block> {
+        let (mut grouped, mut cursors) = (run.filled(0, values.len()).await, self.starts.clone());
+        for (values, groups) in values.chunks(4 * SLICE).zip(self.dealt.chunks(4 * SLICE)) {
+            for (&value, &group) in values.iter().zip(groups) {
+                grouped[cursors[usize::from(group)]] = value;
+                cursors[usize::from(group)] += 1;
             }
             run.checkpoint().await;
         }
-        origins
+        grouped
     }
 
     /// Fills `output` with the next entries in item order.

@@ -117,9 +117,11 @@ fn groups_hold_every_item_in_its_three_bins_and_give_them_back_in_order() {
     let locate = |digests: &[Block], bins: &mut _| positions.extend(digests, bins);
     let mut groups =
         run_alone(1, async |run| simple::Groups::deal(run, 50_000, &digests, &locate).await);
-    let origins = run_alone(1, async |run| groups.origins(run).await);
-    let dealt = origins.iter().map(|origin| simple::with_way(digests[origin.item()], origin.way()));
-    assert!(dealt.eq(groups.entries.iter().copied()));
+    let in_order: Vec<_> = digests
+        .iter()
+        .flat_map(|&digest| [0, 1, 2].map(|way| simple::with_way(digest, way)))
+        .collect();
+    assert_eq!(run_alone(1, async |run| groups.deal_alike(run, &in_order).await), *groups.entries);
     for group in 0..50_000usize.div_ceil(simple::GROUP) {
         let (bins, entries) = groups.group(group);
         entries.iter_mut().zip(bins).for_each(|(entry, &bin)| {

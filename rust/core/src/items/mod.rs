@@ -1,9 +1,11 @@
 //! A party's input as a set: each item hashed once under the run's salt, with repeats removed.
 
 pub mod amounts;
+mod digests;
 mod packed;
 mod values;
 
+pub use digests::Digests;
 pub use packed::{Column, Entry, Packed};
 pub use values::Values;
 
@@ -31,6 +33,8 @@ enum Mark {
 pub struct Items {
     /// One for each member, then one for each dummy.
     pub digests: Vec<Block>,
+    /// Their second halves, against a malicious peer.
+    upper: Vec<Block>,
     /// How many members there are, not counting dummies.
     pub distinct: usize,
     pub skipped: usize,
@@ -42,16 +46,28 @@ impl Items {
     pub async fn hash(run: &mut Context, hasher: &Hasher, input: Column) -> Result<Self> {
         let (count, capacity) = (input.count(), input.count().min(MAX_ITEMS + SLICE));
         let (digests, member_at) = (Vec::with_capacity(capacity), Vec::with_capacity(count));
-        let mut items = Self { digests, distinct: 0, skipped: 0, member_at };
+        let mut items = Self {
+            digests,
+            upper: Vec::with_capacity(if run.is_malicious { capacity } else { 0 }),
+            distinct: 0,
+            skipped: 0,
+            member_at,
+        };
         let mut members = Index::new(run, capacity).await;
-        let mut hashed = Vec::new();
+        let (mut hashed, mut upper) = (Vec::new(), Vec::new());
         for batch in input.into_batches() {
             let (mut bytes, mut lengths) = (&batch.bytes[..], &batch.lengths[..]);
             while !lengths.is_empty() {
                 let (taken, taken_bytes) = one_step_of(lengths);
                 hashed.resize(taken, 0);
-                hasher.hash_packed(&bytes[..taken_bytes], &lengths[..taken], &mut hashed);
-                items.add(&hashed, lengths, &mut members);
+                upper.resize(if run.is_malicious { taken } else { 0 }, 0);
+                hasher.hash_packed_wide(
+                    &bytes[..taken_bytes],
+                    &lengths[..taken],
+                    &mut hashed,
+                    &mut upper,
+                );
+                items.add(Digests { lower: &hashed, upper: &upper }, lengths, &mut members);
                 if items.digests.len() > MAX_ITEMS {
                     return Err(too_many());
                 }
@@ -64,24 +80,38 @@ impl Items {
     }
 
     #[inline(never)]
-    fn add(&mut self, hashed: &[Block], lengths: &[u32], members: &mut Index) {
-        for (hashed, lengths) in hashed.chunks(BATCH).zip(lengths.chunks(BATCH)) {
-            members.warm(hashed.iter().map(|&digest| digest as u64));
-            for (&digest, &length) in hashed.iter().zip(lengths) {
-                if length == 0 {
+    fn add(&mut self, hashed: Digests, lengths: &[u32], members: &mut Index) {
+        for batch in slices(hashed.lower.len(), BATCH) {
+            members.warm(hashed.lower[batch.clone()].iter().map(|&digest| digest as u64));
+            for index in batch {
+                if lengths[index] == 0 {
                     self.skipped += 1;
                     self.member_at.push(SKIPPED);
                     continue;
                 }
-                let next = self.digests.len();
-                let member = members
-                    .find_or_add(digest as u64, next, |member| self.digests[member] == digest);
+                let (digest, upper, next) =
+                    (hashed.lower[index], hashed.upper.get(index), self.digests.len());
+                let is_same =
+                    |member| self.digests[member] == digest && self.upper.get(member) == upper;
+                let member = members.find_or_add(digest as u64, next, is_same);
                 if member == next {
                     self.digests.push(digest);
+                    self.upper.extend(upper);
                 }
                 self.member_at.push(member as u32);
             }
         }
+    }
+
+    pub fn whole_digests(&self) -> Digests<'_> {
+        Digests { lower: &self.digests, upper: &self.upper }
+    }
+
+    /// Puts the digests in a secret order, and gives the member that is now in each place.
+    pub async fn shuffle(&mut self, run: &mut Context) -> Vec<u32> {
+        let order = run.shuffle(&mut self.digests).await;
+        self.upper = run.gather(&self.upper, &order).await;
+        order
     }
 
     pub fn duplicates(&self) -> usize {
@@ -102,7 +132,10 @@ impl Items {
         }
         self.digests.reserve_exact(missing);
         for slice in slices(missing, SLICE) {
-            self.digests.extend(slice.map(|_| run.rng.random::<Block>()));
+            self.digests.extend(slice.clone().map(|_| run.rng.random::<Block>()));
+            if run.is_malicious {
+                self.upper.extend(slice.map(|_| run.rng.random::<Block>()));
+            }
             run.checkpoint().await;
         }
         Ok(())
@@ -168,7 +201,7 @@ mod tests {
         for seed in 0..6000 {
             let order = run_alone(seed, async |run| {
                 let mut items = three_items(run).await;
-                run.shuffle(&mut items.digests).await
+                items.shuffle(run).await
             });
             *counts.entry(order).or_default() += 1;
         }

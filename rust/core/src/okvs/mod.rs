@@ -15,11 +15,26 @@ pub use solve::Solver;
 use crate::context::{Context, slices};
 use crate::hashing::simple::{GROUP, Groups};
 use crate::hashing::{Mixer, distinct_three, scale};
+use crate::items::Digests;
 use hushset_kernels::Block;
 use hushset_kernels::blake3::Hasher;
 
 /// Keys whose hashes stay in the first-level cache.
 const BATCH: usize = 256;
+
+/// Keys, cluster by cluster.
+pub struct Dealt {
+    pub groups: Groups,
+    upper: Vec<Block>,
+}
+
+impl Dealt {
+    /// The halves of one cluster's keys. The caller may replace the lower ones, and later collect them.
+    pub fn cluster(&mut self, cluster: usize) -> (&mut [Block], &[Block]) {
+        let upper = self.upper.get(self.groups.range(cluster)).unwrap_or_default();
+        (self.groups.group(cluster).1, upper)
+    }
+}
 
 /// Where keys go in one store.
 pub struct Layout {
@@ -35,25 +50,30 @@ impl Layout {
     }
 
     /// Deals uniform keys into their clusters.
-    pub async fn deal(&self, run: &Context, keys: &[Block]) -> Groups {
+    pub async fn deal(&self, run: &Context, keys: Digests<'_>) -> Dealt {
         let (mixer, clusters) = (Mixer(self.seed), self.shape.clusters);
         let place = |&key: &Block| [GROUP as u32 * scale(mixer.mix(key) as u64, clusters as u64)];
-        Groups::deal(run, GROUP * clusters, keys, &|keys, places| {
-            places.extend(keys.iter().map(place))
-        })
-        .await
+        let locate = |keys: &[Block], places: &mut Vec<_>| places.extend(keys.iter().map(place));
+        let groups = Groups::deal(run, GROUP * clusters, keys.lower, &locate).await;
+        Dealt { upper: groups.deal_alike(run, keys.upper).await, groups }
     }
 
     /// Sets each key's row, and a hash of it that is independent of the row.
     #[inline(never)]
-    pub fn hash(&self, keys: &[Block], rows: &mut Vec<Row>, hashes: &mut Vec<Block>) {
+    pub fn hash(
+        &self,
+        lower: &[Block],
+        upper: &[Block],
+        rows: &mut Vec<Row>,
+        hashes: &mut Vec<Block>,
+    ) {
         let (mut inputs, mut outputs) =
             ([[0, 0, self.seed[0], self.seed[1]]; BATCH], [[0 as Block; 4]; BATCH]);
         rows.clear();
         hashes.clear();
-        for batch in slices(keys.len(), BATCH) {
+        for batch in slices(lower.len(), BATCH) {
             let (inputs, outputs) = (&mut inputs[..batch.len()], &mut outputs[..batch.len()]);
-            inputs.iter_mut().zip(&keys[batch]).for_each(|(input, &key)| input[0] = key);
+            Digests { lower, upper }.part(batch).write(inputs);
             self.hasher.stretch(bytemuck::cast_slice(inputs), 1, bytemuck::cast_slice_mut(outputs));
             hashes.extend(outputs.iter().map(|output| output[0]));
             rows.extend(outputs.iter().map(|output| Row {

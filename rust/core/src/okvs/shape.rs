@@ -1,6 +1,6 @@
 //! How large a store is.
 
-use crate::security::{STATISTICAL, most_in_a_bin};
+use crate::security::{STATISTICAL, most_in_a_bin, power};
 use hushset_kernels::sparse::DENSE;
 
 /// About how many keys share a cluster, whose cells then stay in cache.
@@ -34,16 +34,4 @@ impl Shape {
     pub fn cells(self) -> usize {
         self.clusters * self.cells_each()
     }
-}
-
-/// For an exponent below one, by square roots: both parties must round alike, and `powf` need not.
-fn power(mut base: f64, mut exponent: f64) -> f64 {
-    let mut product = 1.0;
-    for _ in 0..40 {
-        (base, exponent) = (base.sqrt(), 2.0 * exponent);
-        if exponent >= 1.0 {
-            (product, exponent) = (product * base, exponent - 1.0);
-        }
-    }
-    product
 }

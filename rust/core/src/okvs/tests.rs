@@ -12,7 +12,7 @@ fn layout(keys: usize, seed: u64) -> Layout {
 /// Encodes over `cells`, and checks every key if that succeeds.
 fn encode(layout: &Layout, keys: &[Block], cells: &mut [Block]) -> Result<()> {
     let (mut rows, mut values, mut decoded) = (Vec::new(), Vec::new(), vec![0; keys.len()]);
-    layout.hash(keys, &mut rows, &mut values);
+    layout.hash(keys, &[], &mut rows, &mut values);
     Solver::default().encode(layout.shape, &rows, &values, cells)?;
     add_rows(cells, &rows, &mut decoded);
     assert!(decoded == values, "a key was lost among {}", keys.len());
@@ -43,7 +43,8 @@ fn no_key_is_lost_at_the_boundaries_of_clusters_under_many_seeds() {
         let keys = random_list(1, count);
         for seed in 0..400 {
             let layout = layout(count, seed);
-            let mut groups = run_alone(1, async |run| layout.deal(run, &keys).await);
+            let mut groups =
+                run_alone(1, async |run| layout.deal(run, Digests::narrow(&keys)).await.groups);
             let mut encoded = 0;
             for cluster in 0..clusters {
                 encode(&layout, groups.group(cluster).1, &mut vec![0; layout.shape.cells_each()])
@@ -73,7 +74,7 @@ fn a_squeezed_store_encodes_exactly_when_its_rows_are_independent() {
         layout.shape.sparse =
             if seed % 2 == 0 { 84 + seed as usize % 11 } else { 100 + seed as usize % 100 };
         let (mut rows, mut span) = (Vec::new(), Span::default());
-        layout.hash(&keys, &mut rows, &mut Vec::new());
+        layout.hash(&keys, &[], &mut rows, &mut Vec::new());
         let are_independent = rows.iter().all(|row| {
             let sparse = (0..layout.shape.sparse as u16).map(|cell| row.sparse.contains(&cell));
             span.add(
@@ -132,4 +133,11 @@ fn rows_are_dependent_with_a_chance_far_below_two_to_the_minus_forty() {
         );
         assert!(shape.sparse < 1 << 16);
     }
+}
+
+#[test]
+fn keys_that_differ_only_in_their_upper_halves_have_rows_of_their_own() {
+    let (mut rows, mut hashes) = (Vec::new(), Vec::new());
+    layout(1000, 1).hash(&[7, 7], &[1, 2], &mut rows, &mut hashes);
+    assert!(rows[0] != rows[1] && hashes[0] != hashes[1]);
 }

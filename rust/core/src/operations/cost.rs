@@ -18,6 +18,7 @@ pub struct Setting {
     pub value_length: usize,
     pub is_wasm: [bool; 2],
     pub is_link_slow: bool,
+    pub is_malicious: bool,
 }
 
 /// What a protocol takes. Work is counted for each party.
@@ -82,6 +83,27 @@ fn vole(y: u64, x: u64) -> Bill {
     }
 }
 
+/// What the checks add to `vole`.
+fn vole_checks(y: u64, x: u64) -> Bill {
+    Bill {
+        symmetric: [40 * y, 20 * y + 20 * x],
+        bytes: 430_000 + 2 * y,
+        flights: 6,
+        ..Bill::default()
+    }
+}
+
+fn rr17(y: u64, x: u64) -> Bill {
+    let ots = 250 * y + 2200 * y.isqrt() + 3000;
+    let symmetric = [50 * ots + 2500 * y, 35 * ots + 2500 * x];
+    Bill {
+        multiplications: [BASE_SENDER, BASE_RECEIVER],
+        symmetric,
+        bytes: 20_000 + 19 * ots,
+        flights: 10,
+    }
+}
+
 impl Setting {
     /// A slow link is taken as 50 Mbit/s with a round trip of 80 ms, and a fast one as 1 Gbit/s with 1 ms.
     pub fn nanoseconds(self, protocol: Protocol) -> u64 {
@@ -110,6 +132,10 @@ impl Setting {
             (Operation::PrivateId, Protocol::Vole) => {
                 vole(y, x) + vole(x, y).swapped() + self.membership(protocol)
             }
+            (_, Protocol::Rr17) => rr17(y, x) + sending(record * x),
+            (_, Protocol::Vole) if self.is_malicious => {
+                vole(y, x) + vole_checks(y, x) + sending(record * x)
+            }
             (_, Protocol::Vole) => vole(y, x) + sending(record * x),
             (Operation::PrivateId, _) => {
                 let ids = Bill {
@@ -124,7 +150,7 @@ impl Setting {
     }
 
     fn tag(self) -> u64 {
-        tag_bytes(self.sizes[0], self.sizes[1]) as u64
+        if self.is_malicious { 16 } else { tag_bytes(self.sizes[0], self.sizes[1]) as u64 }
     }
 
     fn membership(self, protocol: Protocol) -> Bill {

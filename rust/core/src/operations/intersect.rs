@@ -1,13 +1,12 @@
 //! Intersection. The receiver learns which of its items the sender holds. The sender learns nothing.
 //!
-//! By `kkrt` and `vole` the sender sends the tags of an OPRF on its items. By `dh` it is the reverse membership
+//! By `kkrt`, `vole` and `rr17` the sender sends the tags of an OPRF on its items. By `dh` it is the reverse membership
 //! test with the receiver's tags left in order, which links them to its items.
 
 use super::matches::{self, Matches};
 use super::tags::{self, TagIndex, evaluate_outputs, learn_outputs};
 use super::{Plan, Protocol, Set, Sizes};
-use crate::context::{Context, SLICE, messages, slices};
-use crate::hashing::Placement;
+use crate::context::{Context, messages};
 use crate::oprf::Learned;
 use crate::rpmt::dh;
 use crate::security::tag_bytes;
@@ -21,7 +20,7 @@ pub async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields>
         let theirs = swap_points(run, digests, sizes).await?;
         find_tags(run, theirs, sizes.own, &mut |place, member| matches.add(member, place)).await?;
     } else {
-        let learned = learn_outputs(run, digests, plan).await?;
+        let learned = learn_outputs(run, set.items.whole_digests(), plan).await?;
         find_tags(run, learned, sizes.peer, &mut |member, place| matches.add(member, place))
             .await?;
     }
@@ -31,7 +30,7 @@ pub async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields>
 
 pub async fn send(run: &mut Context, set: &Set, order: &[u32], plan: Plan) -> Result<Fields> {
     let (shuffled, sizes) = (&set.items.digests, plan.sizes);
-    let (length, mut message) = (tag_bytes(sizes.own, sizes.peer), Vec::new());
+    let (length, mut message) = (tag_length(run, sizes.own, sizes.peer), Vec::new());
     if plan.protocol == Protocol::Dh {
         let theirs = swap_points(run, shuffled, sizes).await?.outputs;
         run.phase("match", 0.99).await;
@@ -41,9 +40,9 @@ pub async fn send(run: &mut Context, set: &Set, order: &[u32], plan: Plan) -> Re
             run.advance(members.end, sizes.peer).await;
         }
     } else {
-        let mut evaluated = evaluate_outputs(run, shuffled, plan).await?;
+        let mut evaluated = evaluate_outputs(run, set.items.whole_digests(), plan).await?;
         run.phase("match", 0.99).await;
-        for places in messages(sizes.own, evaluated.ways * length) {
+        for places in messages(sizes.own, evaluated.ways() * length) {
             tags::pack(evaluated.take(places.len()), length, &mut message);
             run.channel.send(&message).await;
             run.advance(places.end, sizes.own).await;
@@ -57,12 +56,12 @@ pub async fn send(run: &mut Context, set: &Set, order: &[u32], plan: Plan) -> Re
 async fn swap_points(run: &mut Context, digests: &[Block], sizes: Sizes) -> Result<Learned> {
     run.phase("points", 0.98).await;
     let outputs = dh::swap_points(run, digests, sizes.peer).await?.into();
-    let mut placements = Vec::with_capacity(sizes.peer);
-    for items in slices(sizes.peer, 16 * SLICE) {
-        placements.extend(items.map(|item| Placement::new(item, 0)));
-        run.checkpoint().await;
-    }
-    Ok(Learned { outputs, placements, ways: 1 })
+    Ok(Learned::listed(run, outputs).await)
+}
+
+/// A cheating sender could search for a short tag that two items share.
+fn tag_length(run: &Context, first: usize, second: usize) -> usize {
+    if run.is_malicious { size_of::<Block>() } else { tag_bytes(first, second) }
 }
 
 /// Receives the tags of `count` items. `found` is given the number of one of `known`'s items, and
@@ -75,7 +74,7 @@ async fn find_tags(
 ) -> Result<()> {
     run.phase("match", 0.99).await;
     let Learned { outputs, placements, ways } = known;
-    let length = tag_bytes(placements.len(), count);
+    let length = tag_length(run, placements.len(), count);
     let index = TagIndex::build(run, outputs, &placements, ways, length).await;
     for items in messages(count, ways * length) {
         let message = run.channel.receive(items.len() * ways * length).await?;

@@ -54,7 +54,7 @@ impl Found {
 
 pub async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields> {
     let (digests, sizes) = (&set.items.digests, plan.sizes);
-    let learned = learn_outputs(run, digests, plan).await?;
+    let learned = learn_outputs(run, set.items.whole_digests(), plan).await?;
 
     run.phase("match", 0.99).await;
     let (mut records, tag_length, width) = record_format(run, sizes, sizes.peer_length);
@@ -94,11 +94,11 @@ pub async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields>
 
 pub async fn send(run: &mut Context, set: &Set, order: &[u32], plan: Plan) -> Result<Fields> {
     let (shuffled, sizes) = (&set.items.digests, plan.sizes);
-    let mut evaluated = evaluate_outputs(run, shuffled, plan).await?;
+    let mut evaluated = evaluate_outputs(run, set.items.whole_digests(), plan).await?;
 
     run.phase("match", 0.99).await;
     let (mut records, tag_length, width) = record_format(run, sizes, sizes.own_length);
-    let ways = evaluated.ways;
+    let ways = evaluated.ways();
     let mut message = Vec::new();
     for places in messages(sizes.own, ways * width) {
         let outputs = evaluated.take(places.len()).iter().enumerate();

@@ -85,8 +85,11 @@ impl Plan {
         let Sizes { own, peer, own_length, peer_length } = self.sizes;
         // The OPRFs work through the peer's part as it arrives. `vole` holds one instance of it.
         let each = if self.protocol.is_curve_work(operation) { 400 } else { 8 };
-        let instance =
-            if self.protocol == Protocol::Vole { 100 * peer.min(1 << 17) as u64 } else { 0 };
+        let fixed = match self.protocol {
+            Protocol::Vole => 100 * peer.min(1 << 17) as u64,
+            Protocol::Rr17 => 8000 * if role == Role::Sender { peer } else { own } as u64,
+            _ => 0,
+        };
         let results = match (operation, role) {
             (Operation::Lookup, _) => own.min(peer) as u64 * peer_length as u64,
             (Operation::Shares, Role::Sender) => own as u64 * own_length as u64,
@@ -96,7 +99,7 @@ impl Plan {
             _ => peer as u64 * peer_length as u64,
         };
         // A result is copied into the report, out to the host, and into the caller's values.
-        each * peer as u64 + instance + 4 * results
+        each * peer as u64 + fixed + 4 * results
     }
 }
 
@@ -111,9 +114,11 @@ pub struct Set {
 
 impl Operation {
     /// The protocols that this version has for the operation.
-    pub fn protocols(self) -> &'static [Protocol] {
+    pub fn protocols(self, is_malicious: bool) -> &'static [Protocol] {
         match self {
-            Self::Intersect => &[Protocol::Kkrt, Protocol::Vole, Protocol::Dh],
+            Self::Intersect if is_malicious => &[Protocol::Vole, Protocol::Rr17],
+            _ if is_malicious => &[],
+            Self::Intersect => &[Protocol::Kkrt, Protocol::Vole, Protocol::Dh, Protocol::Rr17],
             Self::Lookup => &[Protocol::Kkrt, Protocol::Vole],
             Self::PrivateId => &[Protocol::Dh, Protocol::PermutedOprf, Protocol::Vole],
             _ => &[Protocol::Dh, Protocol::PermutedOprf],
@@ -163,7 +168,7 @@ impl Operation {
     pub async fn send(self, run: &mut Context, mut set: Set, plan: Plan) -> Result<Fields> {
         // In input order, every operation would tell the receiver which of our rows matched.
         // `order` gives the member that is now in each place of the digests.
-        let order = run.shuffle(&mut set.items.digests).await;
+        let order = set.items.shuffle(run).await;
         match self {
             Self::Intersect => intersect::send(run, &set, &order, plan).await,
             Self::Lookup => lookup::send(run, &set, &order, plan).await,

@@ -7,6 +7,7 @@ use crate::rpmt::Construction;
 pub enum Protocol {
     Kkrt,
     Vole,
+    Rr17,
     Dh,
     PermutedOprf,
 }
@@ -16,6 +17,7 @@ impl Protocol {
         match self {
             Self::Kkrt => "kkrt",
             Self::Vole => "vole",
+            Self::Rr17 => "rr17",
             Self::Dh => "dh",
             Self::PermutedOprf => "permuted-oprf",
         }

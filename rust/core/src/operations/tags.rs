@@ -5,30 +5,38 @@ use crate::Result;
 use crate::context::{Context, SLICE, slices};
 use crate::hashing::Placement;
 use crate::hashing::index::{BATCH, Index};
-use crate::oprf::{Evaluated, Learned, binned, vole};
+use crate::items::Digests;
+use crate::oprf::{Evaluated, Learned, binned, rr17, vole};
 
 use hushset_kernels::{Block, Secret};
 use std::ops::Range;
 
 /// The receiver's side of the plan's OPRF.
-pub async fn learn_outputs(run: &mut Context, digests: &[Block], plan: Plan) -> Result<Learned> {
-    if plan.protocol == Protocol::Kkrt {
-        return binned::receive(run, digests, plan.sizes.peer).await;
-    }
-    run.phase("oprf", 0.85).await;
-    vole::receive(run, digests).await
+pub async fn learn_outputs(run: &mut Context, digests: Digests<'_>, plan: Plan) -> Result<Learned> {
+    let outputs = match plan.protocol {
+        Protocol::Kkrt => return binned::receive(run, digests.lower, plan.sizes.peer).await,
+        Protocol::Rr17 => rr17::receive(run, digests).await?,
+        _ => {
+            run.phase("oprf", 0.85).await;
+            vole::receive(run, digests).await?
+        }
+    };
+    Ok(Learned::listed(run, outputs).await)
 }
 
 pub async fn evaluate_outputs(
     run: &mut Context,
-    digests: &[Block],
+    digests: Digests<'_>,
     plan: Plan,
 ) -> Result<Evaluated> {
-    if plan.protocol == Protocol::Kkrt {
-        return binned::send(run, digests, plan.sizes.peer).await;
-    }
-    run.phase("oprf", 0.85).await;
-    vole::send(run, digests, plan.sizes.peer).await
+    Ok(Evaluated::listed(match plan.protocol {
+        Protocol::Kkrt => return binned::send(run, digests.lower, plan.sizes.peer).await,
+        Protocol::Rr17 => rr17::send(run, digests, plan.sizes.peer).await?,
+        _ => {
+            run.phase("oprf", 0.85).await;
+            vole::send(run, digests, plan.sizes.peer).await?
+        }
+    }))
 }
 
 /// Lays the first `length` bytes of each block end to end.
@@ -56,6 +64,8 @@ pub struct Hit {
 pub struct TagIndex {
     /// Each tag, with its placement in the top 32 bits so that one cache miss fetches both.
     tags: Secret<Block>,
+    /// The bits that the placements displace, if tags are that long.
+    tops: Vec<u32>,
     ways: usize,
     mask: Block,
     index: Index,
@@ -65,7 +75,7 @@ pub struct TagIndex {
 }
 
 impl TagIndex {
-    /// Indexes the first `length` bytes of each block, at most 12. The sender has `ways` records for each item.
+    /// Indexes the first `length` bytes of each block, at most 12 or else all. The sender has `ways` records for each item.
     pub async fn build(
         run: &Context,
         tags: Secret<Block>,
@@ -75,8 +85,18 @@ impl TagIndex {
     ) -> Self {
         let (index, filter) =
             (Index::new(run, tags.len()).await, run.filled(0, tags.len() / 8 + 1).await);
-        let mut this = Self { tags, ways, mask: Block::MAX >> (128 - 8 * length), index, filter };
+        let mut this = Self {
+            tags,
+            tops: Vec::new(),
+            ways,
+            mask: Block::MAX >> (128 - 8 * length.min(12)),
+            index,
+            filter,
+        };
         for slice in slices(placements.len(), SLICE) {
+            if length > 12 {
+                this.tops.extend(this.tags[slice.clone()].iter().map(|tag| (tag >> 96) as u32));
+            }
             for (tag, placement) in
                 this.tags[slice.clone()].iter_mut().zip(&placements[slice.clone()])
             {
@@ -143,6 +163,11 @@ impl TagIndex {
             );
         }
         hits.truncate(count);
+        if !self.tops.is_empty() {
+            hits.retain(|hit| {
+                self.tops[hit.own] == (read_block(&message[hit.record * width..]) >> 96) as u32
+            });
+        }
         hits
     }
 }

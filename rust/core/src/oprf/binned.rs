@@ -94,5 +94,5 @@ pub async fn send(run: &mut Context, digests: &[Block], peer_size: usize) -> Res
         }
         run.advance(done + chunk.end, total + bins).await;
     }
-    Ok(Evaluated { groups, taken: Secret::default(), ways: WAYS })
+    Ok(Evaluated::Binned { groups, taken: Secret::default() })
 }

@@ -6,14 +6,15 @@
 
 pub mod binned;
 mod kkrt;
+pub mod rr17;
 pub mod shared;
 #[cfg(test)]
 mod tests;
 pub mod vole;
 
-use crate::context::Context;
-use crate::hashing::Placement;
+use crate::context::{Context, SLICE, slices};
 use crate::hashing::simple::Groups;
+use crate::hashing::{Placement, WAYS};
 use hushset_kernels::{Block, Secret};
 
 /// The receiver's outputs, in no particular order.
@@ -25,22 +26,54 @@ pub struct Learned {
     pub ways: usize,
 }
 
-/// The sender's outputs: `ways` for each item, to be taken in the order of the items.
-pub struct Evaluated {
-    groups: Groups,
-    taken: Secret<Block>,
-    pub ways: usize,
+impl Learned {
+    /// From one output for each item, in their order.
+    pub async fn listed(run: &Context, outputs: Secret<Block>) -> Self {
+        let mut placements = Vec::with_capacity(outputs.len());
+        for items in slices(outputs.len(), 16 * SLICE) {
+            placements.extend(items.map(|item| Placement::new(item, 0)));
+            run.checkpoint().await;
+        }
+        Self { outputs, placements, ways: 1 }
+    }
+}
+
+/// The sender's outputs, to be taken in the order of the items.
+pub enum Evaluated {
+    /// One for each of an item's bins.
+    Binned { groups: Groups, taken: Secret<Block> },
+    /// One for each item.
+    Listed { outputs: Secret<Block>, next: usize },
 }
 
 impl Evaluated {
+    pub fn listed(outputs: Secret<Block>) -> Self {
+        Self::Listed { outputs, next: 0 }
+    }
+
+    /// How many outputs an item has.
+    pub fn ways(&self) -> usize {
+        if matches!(self, Self::Binned { .. }) { WAYS } else { 1 }
+    }
+
     /// The outputs of the next `items` items.
     pub fn take(&mut self, items: usize) -> &[Block] {
-        self.taken.resize(items * self.ways, 0);
-        self.groups.collect(&mut self.taken);
-        &self.taken
+        match self {
+            Self::Binned { groups, taken } => {
+                taken.resize(items * WAYS, 0);
+                groups.collect(taken);
+                taken
+            }
+            Self::Listed { outputs, next } => {
+                *next += items;
+                &outputs[*next - items..*next]
+            }
+        }
     }
 
     pub async fn discard(self, run: &Context) {
-        run.discard(self.groups.entries).await;
+        let (Self::Binned { groups: Groups { entries: outputs, .. }, .. }
+        | Self::Listed { outputs, .. }) = self;
+        run.discard(outputs).await;
     }
 }

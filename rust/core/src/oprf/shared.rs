@@ -5,8 +5,10 @@
 
 use super::vole;
 use crate::Result;
+use crate::bits::xor_into;
 use crate::context::{Context, SLICE};
 use crate::curve::{Curve, Incoming, Outgoing, ROUND, group};
+use crate::items::Digests;
 use hushset_kernels::Block;
 use zeroize::Zeroizing;
 
@@ -19,27 +21,17 @@ pub async fn by_vole(
 ) -> Result<Vec<Block>> {
     let mut outputs = run.filled(0, digests.len()).await;
     for is_learning in [learns_first, !learns_first] {
-        if is_learning {
-            let learned = vole::receive(run, digests).await?;
-            for (halves, placements) in
-                learned.outputs.chunks(SLICE).zip(learned.placements.chunks(SLICE))
-            {
-                halves
-                    .iter()
-                    .zip(placements)
-                    .for_each(|(half, placement)| outputs[placement.item()] ^= half);
-                run.checkpoint().await;
-            }
-            run.discard(learned.outputs).await;
+        let digests = Digests::narrow(digests);
+        let halves = if is_learning {
+            vole::receive(run, digests).await?
         } else {
-            let mut evaluated = vole::send(run, digests, peer_size).await?;
-            for outputs in outputs.chunks_mut(SLICE) {
-                let halves = evaluated.take(outputs.len());
-                outputs.iter_mut().zip(halves).for_each(|(output, half)| *output ^= half);
-                run.checkpoint().await;
-            }
-            evaluated.discard(run).await;
+            vole::send(run, digests, peer_size).await?
+        };
+        for (outputs, halves) in outputs.chunks_mut(16 * SLICE).zip(halves.chunks(16 * SLICE)) {
+            xor_into(bytemuck::cast_slice_mut(outputs), bytemuck::cast_slice(halves));
+            run.checkpoint().await;
         }
+        run.discard(halves).await;
     }
     Ok(outputs)
 }

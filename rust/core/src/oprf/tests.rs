@@ -4,6 +4,7 @@ use crate::bits::bit;
 use crate::context::{Context, slices};
 use crate::curve::Curve;
 use crate::hashing::{Positions, WAYS, bin_count};
+use crate::items::Digests;
 use crate::limits::MAX_ANNOUNCED;
 use crate::okvs;
 use crate::suite::{Rng, Suite};
@@ -151,16 +152,14 @@ fn the_vole_function_agrees_exactly_on_shared_items_and_is_new_in_each_run() {
     let digests = random_list::<Block>(1, 60_000);
     let (ours, theirs, mut seen) = (&digests[..40_000], &digests[30_000..], HashSet::new());
     for (suite, seed) in [(Suite::Aes, 1), (Suite::Aes, 2), (Suite::ChaCha, 3)] {
-        let receive = async |run: &mut Context| vole::receive(run, ours).await.unwrap();
-        let (learned, evaluated) =
-            run_pair(suite, seed, receive, async |run| vole::send(run, theirs, ours.len()).await);
-        let outputs = evaluated.unwrap().take(theirs.len()).to_vec();
-        for (output, placement) in learned.outputs.iter().zip(&learned.placements) {
-            assert!(
-                placement.item().checked_sub(30_000).is_none_or(|item| outputs[item] == *output)
-            );
-        }
-        seen.extend(outputs.iter().chain(learned.outputs.iter()).copied());
+        let receive =
+            async |run: &mut Context| vole::receive(run, Digests::narrow(ours)).await.unwrap();
+        let (learned, evaluated) = run_pair(suite, seed, receive, async |run| {
+            vole::send(run, Digests::narrow(theirs), ours.len()).await
+        });
+        let evaluated = evaluated.unwrap();
+        assert_eq!(learned[30_000..], evaluated[..10_000]);
+        seen.extend(evaluated.iter().chain(learned.iter()).copied());
         assert_eq!(seen.len(), seed as usize * digests.len());
     }
 }
@@ -174,13 +173,14 @@ fn the_store_is_hidden_from_the_sender() {
         crate::vole::send(run, layout.shape.cells(), crate::vole::Scalars::Field).await.unwrap();
         let store = run.channel.receive_list::<Block>(layout.shape.cells()).await.unwrap();
         let (mut rows, mut offsets) = (Vec::new(), Vec::new());
-        layout.hash(&digests, &mut rows, &mut offsets);
+        layout.hash(&digests, &[], &mut rows, &mut offsets);
         okvs::add_rows(&store, &rows, &mut offsets);
         [store, offsets].concat()
     };
     // Unmasked, the free cells would be zero, and so would the offset of each of the receiver's items.
-    let seen =
-        run_against(Suite::Aes, 1, curious, async |run| drop(vole::receive(run, &digests).await));
+    let seen = run_against(Suite::Aes, 1, curious, async |run| {
+        drop(vole::receive(run, Digests::narrow(&digests)).await)
+    });
     assert_eq!(seen.iter().collect::<HashSet<_>>().len(), seen.len());
 }
 
@@ -190,21 +190,21 @@ fn a_receiver_that_encodes_nothing_learns_no_output() {
     // It sends P′ = A. Were H1 or Δ left out, Decode(C, x) would then give every output.
     let guess = async |run: &mut Context| {
         run.channel.send(&[0; 32]).await;
-        let (layout, hasher) =
-            (okvs::Layout::new(run, 1, [0; 2]), run.primitives.hasher(vole::OUTPUT));
+        let layout = okvs::Layout::new(run, 1, [0; 2]);
         let mut cells = vec![[0; 2]; layout.shape.cells()];
         let mut voles =
             crate::vole::receive(run, cells.len(), crate::vole::Scalars::Field).await.unwrap();
         voles.take(run, cells.as_flattened_mut()).await;
         let (a, c): (Vec<Block>, Vec<Block>) = cells.iter().map(|cell| (cell[0], cell[1])).unzip();
         run.channel.send(bytemuck::cast_slice(&a)).await;
-        let (mut rows, mut values, mut guesses) = (Vec::new(), vec![0; 100], digests.clone());
-        layout.hash(&digests, &mut rows, &mut Vec::new());
-        okvs::add_rows(&c, &rows, &mut values);
-        vole::finish(&hasher, &values, &mut guesses);
-        guesses
+        let (mut rows, mut dealt) = (Vec::new(), layout.deal(run, Digests::narrow(&digests)).await);
+        layout.hash(&digests, &[], &mut rows, &mut Vec::new());
+        dealt.cluster(0).0.fill(0);
+        okvs::add_rows(&c, &rows, dealt.cluster(0).0);
+        vole::finish(run, Digests::narrow(&digests), dealt.groups, 0).await
     };
-    let (guesses, evaluated) =
-        run_pair(Suite::Aes, 1, guess, async |run| vole::send(run, &digests, 1).await);
-    assert!(evaluated.unwrap().take(100).iter().all(|output| !guesses.contains(output)));
+    let (guesses, evaluated) = run_pair(Suite::Aes, 1, guess, async |run| {
+        vole::send(run, Digests::narrow(&digests), 1).await
+    });
+    assert!(evaluated.unwrap().iter().all(|output| !guesses.contains(output)));
 }

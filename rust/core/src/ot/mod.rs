@@ -5,6 +5,7 @@
 //! sender's secret Δ is the same for all.
 
 pub mod base;
+pub mod checked;
 pub mod extension;
 pub mod ggm;
 #[cfg(test)]
@@ -33,12 +34,12 @@ impl Decorrelator {
 
     pub fn pairs(&mut self, rows: Secret<Block>, delta: &Block) -> KeyPairs {
         let mut ones: Secret<_> = rows.iter().map(|row| row ^ delta).collect();
-        self.hash.hash(&mut ones, self.done);
+        self.hash.hash(&mut ones, self.done..);
         self.chosen(rows).iter().zip(ones.iter()).map(|(&zero, &one)| [zero, one]).collect()
     }
 
     pub fn chosen(&mut self, mut rows: Secret<Block>) -> ChosenKeys {
-        self.hash.hash(&mut rows, self.done);
+        self.hash.hash(&mut rows, self.done..);
         self.done += rows.len() as u64;
         rows
     }

@@ -179,3 +179,36 @@ fn a_level_of_a_tree_keeps_the_sum_on_the_path_from_all_that_the_receiver_holds(
         assert!((0..4).all(|leaf| reachable.contains(&leaves[leaf]) == (leaf != position)));
     }
 }
+
+#[test]
+fn checked_ots_are_correlated_at_any_count() {
+    for count in [0, 1, 127, 128, 129, 70_001] {
+        let choices = random_list::<u8>(1, 9000);
+        let send = async |run: &mut Context| checked::send(run, count).await.unwrap();
+        let ((delta, q), t) = run_pair(Suite::Aes, 1, send, async |run| {
+            checked::receive(run, &choices, count).await.unwrap()
+        });
+        assert_eq!([q.len(), t.len()], [count; 2]);
+        assert!((0..count).all(|ot| q[ot] ^ t[ot] == *delta * Block::from(bit(&choices, ot))));
+    }
+}
+
+#[test]
+fn the_checks_hash_of_the_choices_is_masked() {
+    let hashes = [1, 2].map(|seed| {
+        let curious = async |run: &mut Context| {
+            extension::Sender::setup(run, Digits::OneBit)
+                .await
+                .unwrap()
+                .correlate(run, 256)
+                .await
+                .unwrap();
+            run.channel.send(&[0; 16]).await;
+            run.channel.receive_list::<Block>(129).await.unwrap()[128]
+        };
+        run_against(Suite::Aes, seed, curious, async |run| {
+            drop(checked::receive(run, &[0; 16], 128).await)
+        })
+    });
+    assert!((40..88).contains(&(hashes[0] ^ hashes[1]).count_ones()));
+}

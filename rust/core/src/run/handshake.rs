@@ -7,7 +7,7 @@ use super::request::Request;
 use crate::channel::Channel;
 use crate::context::Context;
 use crate::error::printable;
-use crate::limits::{MAX_ITEMS, MAX_LENGTH, MAX_PADDED_BYTES};
+use crate::limits::{MAX_ITEMS, MAX_LENGTH, MAX_PADDED_BYTES, MAX_RR17};
 use crate::operations::{Operation, Protocol, Reveal, Role, Setting, Sizes};
 use crate::suite::{Primitives, Rng, Suite};
 use crate::{Code, Error, Fields, Result};
@@ -33,11 +33,10 @@ pub async fn exchange_hellos(
     rng: &mut Rng,
     request: &Request,
 ) -> Result<Agreement> {
-    let own = request
-        .offer
-        .clone()
-        .with("version", VERSION)
-        .with_bytes("nonce", rng.random::<[u8; 32]>());
+    // Against a malicious peer the hello holds only a commitment, so that neither nonce can depend on the other.
+    let nonce = rng.random::<[u8; 32]>();
+    let shown = if request.is_malicious { commitment(&nonce) } else { nonce };
+    let own = request.offer.clone().with("version", VERSION).with_bytes("nonce", shown);
     let own_bytes = own.encode();
     channel.send(&own_bytes).await;
     let peer_bytes = channel.receive_short().await?;
@@ -60,7 +59,7 @@ pub async fn exchange_hellos(
         &own,
         &peer,
         "protocol",
-        request.operation.protocols().iter().copied(),
+        request.operation.protocols(request.is_malicious).iter().copied(),
         Protocol::name,
     )?;
     let suite = shared(&own, &peer, "suite", Suite::ALL, Suite::name)?[0];
@@ -69,14 +68,28 @@ pub async fn exchange_hellos(
     let menu =
         Menu { protocols, is_wasm: by_role.map(|hello| hello.text("engine") == Some("wasm")) };
 
-    let [first, second] = if request.role == Role::Receiver {
-        [own_bytes, peer_bytes]
-    } else {
-        [peer_bytes, own_bytes]
-    };
-    let hellos = [&(first.len() as u32).to_le_bytes()[..], &first, &second].concat();
+    let mut nonces = [Vec::new(), Vec::new()];
+    if request.is_malicious {
+        channel.send(&nonce).await;
+        let opened = channel.receive_value().await?;
+        if peer.bytes("nonce") != Some(&commitment(&opened)) || opened == nonce {
+            return Err(Error::misbehaved("a nonce that it had not committed to"));
+        }
+        nonces = [nonce.into(), opened.into()];
+    }
+    let mut hellos = [own_bytes, peer_bytes];
+    if request.role == Role::Sender {
+        hellos.reverse();
+        nonces.reverse();
+    }
+    let hellos =
+        [&(hellos[0].len() as u32).to_le_bytes()[..], &hellos.concat(), &nonces.concat()].concat();
     let salt = blake3::derive_key("hushset 1 salt", &hellos);
     Ok(Agreement { menu, primitives: Primitives::new(suite, salt), is_link_slow })
+}
+
+fn commitment(nonce: &[u8; 32]) -> [u8; 32] {
+    blake3::derive_key("hushset 1 nonce commitment", nonce)
 }
 
 fn parse_hello(bytes: &[u8]) -> Result<Fields> {
@@ -165,6 +178,7 @@ pub async fn pick_protocol(
             value_length: sizes.peer_length,
             is_wasm,
             is_link_slow: run.is_link_slow,
+            is_malicious: run.is_malicious,
         };
         let cheapest = protocols
             .into_iter()
@@ -179,6 +193,13 @@ pub async fn pick_protocol(
     };
     if protocol.is_curve_work(request.operation) && sizes.peer > MAX_ITEMS {
         return Err(Code::LimitExceeded.error(format!("{} holds the peer's points, and this engine holds at most {MAX_ITEMS}. Use the native engine.", protocol.name())));
+    }
+    if protocol == Protocol::Rr17
+        && if request.role == Role::Receiver { sizes.own } else { sizes.peer } > MAX_RR17
+    {
+        let message =
+            format!("On this engine, rr17 takes a receiver of at most {MAX_RR17} items. Use vole.");
+        return Err(Code::LimitExceeded.error(message));
     }
     Ok(protocol)
 }

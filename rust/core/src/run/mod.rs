@@ -42,6 +42,8 @@ pub struct Run {
     has_pool: bool,
     #[cfg(feature = "seeded")]
     seeds: Option<Rng>,
+    #[cfg(feature = "seeded")]
+    cheat: Option<crate::channel::Cheat>,
 }
 
 impl Default for Run {
@@ -60,6 +62,8 @@ impl Run {
             has_pool: false,
             #[cfg(feature = "seeded")]
             seeds: None,
+            #[cfg(feature = "seeded")]
+            cheat: None,
         }
     }
 
@@ -67,6 +71,12 @@ impl Run {
     #[cfg(feature = "seeded")]
     pub fn seed(&mut self, seed: u64) {
         self.seeds = Some(Rng::from_seed(seed));
+    }
+
+    /// Makes the next operation cheat: `edit` is given each message that it sends, with its number.
+    #[cfg(feature = "seeded")]
+    pub fn cheat(&mut self, edit: crate::channel::Cheat) {
+        self.cheat = Some(edit);
     }
 
     /// Makes later operations hand their heavy work to the host, as [`Step::Job`]s. The bytes on the wire
@@ -151,6 +161,8 @@ impl Run {
         {
             (State::Loading(draft), Ok(rng)) => {
                 let channel = Channel::new(self.link.clone());
+                #[cfg(feature = "seeded")]
+                let channel = channel.cheating(self.cheat.take());
                 self.mailbox = Rc::new(Mailbox {
                     pool: self.has_pool.then(RefCell::default),
                     ..Mailbox::default()

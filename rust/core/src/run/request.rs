@@ -2,7 +2,7 @@
 
 use crate::error::printable;
 use crate::limits::{MAX_ANNOUNCED, MAX_COLUMNS, MAX_SCALE};
-use crate::operations::{Cargo, Operation, Reveal, Role};
+use crate::operations::{Cargo, Operation, Protocol, Reveal, Role};
 use crate::suite::Suite;
 use crate::{Code, Fields, Result};
 use std::ops::RangeInclusive;
@@ -41,6 +41,7 @@ pub struct Request {
     pub role: Role,
     pub operation: Operation,
     pub reveal: Reveal,
+    pub is_malicious: bool,
     pub cargo: Cargo,
     pub columns: usize,
     pub pad_to: Option<usize>,
@@ -64,10 +65,15 @@ impl Request {
         let (reveal_name, reveal) = one_of(fields, "reveal", operation.reveals())?;
         let (security, is_malicious) =
             one_of(fields, "security", &[("semi-honest", false), ("malicious", true)])?;
-        if is_malicious {
+        if operation.protocols(is_malicious).is_empty() {
             let message =
                 format!("{operation_name} has no protocol that holds against a malicious peer.");
             return Err(Code::Unsupported.error(message));
+        }
+        if is_malicious && reveal != Reveal::Receiver {
+            return Err(Code::Unsupported.error(
+                "A malicious receiver could report any result, so security: 'malicious' needs reveal: 'receiver'.",
+            ));
         }
         let fast_suites: Vec<_> =
             Suite::ALL.into_iter().filter(|suite| suite.is_fast_here()).map(Suite::name).collect();
@@ -75,7 +81,14 @@ impl Request {
             .with("role", role_name)
             .with("engine", fields.text("engine").unwrap_or("native"))
             .with("link", link)
-            .with("protocol", protocols(fields, operation_name, operation)?)
+            .with(
+                "protocol",
+                protocols(
+                    fields,
+                    &format!("{security} {operation_name}"),
+                    operation.protocols(is_malicious),
+                )?,
+            )
             .with("suite", fields.text("suites").unwrap_or(&fast_suites.join(",")))
             .with("!operation", operation_name)
             .with("!reveal", reveal_name)
@@ -113,6 +126,7 @@ impl Request {
             role,
             operation,
             reveal,
+            is_malicious,
             cargo,
             columns,
             pad_to,
@@ -125,15 +139,15 @@ impl Request {
 }
 
 /// The list of protocols that the hello offers.
-fn protocols(fields: &Fields, operation_name: &str, operation: Operation) -> Result<String> {
-    let known: Vec<_> = operation.protocols().iter().map(|protocol| protocol.name()).collect();
+fn protocols(fields: &Fields, what: &str, known: &[Protocol]) -> Result<String> {
+    let known: Vec<_> = known.iter().map(|protocol| protocol.name()).collect();
     match fields.text("protocol").unwrap_or("auto") {
         "auto" => Ok(known.join(",")),
         name if known.contains(&name) => Ok(name.into()),
         name => {
             let (name, known) = (printable(name.as_bytes()), known.join(", "));
             Err(Code::Unsupported
-                .error(format!("{operation_name} has no protocol '{name}'. Use auto, {known}.")))
+                .error(format!("A {what} has no protocol '{name}'. Use auto, {known}.")))
         }
     }
 }

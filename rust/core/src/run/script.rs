@@ -22,10 +22,11 @@ pub async fn perform(
     let agreement = handshake::exchange_hellos(&mut channel, &mut rng, &request).await?;
     let run = &mut Context::new(channel, rng, agreement.primitives, mailbox);
     run.is_link_slow = agreement.is_link_slow;
+    run.is_malicious = request.is_malicious;
 
     run.phase(
         "hash",
-        if request.operation.protocols().contains(&Protocol::Kkrt) { 0.15 } else { 0.01 },
+        if request.operation.protocols(false).contains(&Protocol::Kkrt) { 0.15 } else { 0.01 },
     )
     .await;
     let (set, length) = prepare(run, &request, items, values).await?;

@@ -157,21 +157,21 @@ pub enum RowHash {
 }
 
 impl RowHash {
-    /// Hashes rows in place. The first has the number `first`.
-    pub fn hash(&self, rows: &mut [Block], first: u64) {
+    /// Hashes rows in place.
+    pub fn hash(&self, rows: &mut [Block], numbers: impl Iterator<Item = u64>) {
         match self {
             // π(π(x) ⊕ i) ⊕ π(x), from Guo, Katz, Wang and Yu (2020).
             Self::Aes(cipher) => {
                 cipher.encrypt(cast_slice_mut(rows));
                 let tweaked =
-                    rows.iter().zip(first..).map(|(row, number)| row ^ Block::from(number));
+                    rows.iter().zip(numbers).map(|(row, number)| row ^ Block::from(number));
                 let mut tweaked = tweaked.collect::<Secret<_>>();
                 cipher.encrypt(cast_slice_mut(&mut tweaked));
                 rows.iter_mut().zip(tweaked.iter()).for_each(|(row, outer)| *row ^= outer);
             }
             Self::Blake3(hasher) => {
                 let lines =
-                    rows.iter().zip(first..).map(|(&row, number)| [row, number.into(), 0, 0]);
+                    rows.iter().zip(numbers).map(|(&row, number)| [row, number.into(), 0, 0]);
                 let lines = lines.collect::<Secret<[Block; 4]>>();
                 hasher.hash_lines(bytemuck::cast_slice(&lines), rows);
             }
@@ -195,7 +195,7 @@ mod tests {
     fn equal_rows_hash_apart() {
         for suite in Suite::ALL {
             let mut rows = [5; 100];
-            Primitives::new(suite, [0; 32]).row_hash("test").hash(&mut rows, 7);
+            Primitives::new(suite, [0; 32]).row_hash("test").hash(&mut rows, 7..);
             assert_eq!(HashSet::from(rows).len(), 100);
         }
     }
@@ -209,7 +209,7 @@ mod tests {
             block
         };
         let mut rows = [11, 22];
-        primitives().row_hash("test").hash(&mut rows, 7);
+        primitives().row_hash("test").hash(&mut rows, 7..);
         assert_eq!(rows[1], permute(permute(22) ^ 8) ^ permute(22));
     }
 

@@ -1,7 +1,7 @@
 //! A party's secret randomness: ChaCha12 under a fresh key from the operating system.
 
 use crate::{Code, Result};
-use hushset_kernels::{Backend, Block, Line, chacha};
+use hushset_kernels::{Backend, Block, Line, Secret, chacha};
 use zeroize::Zeroizing;
 
 const LINES: usize = 16;
@@ -51,13 +51,19 @@ impl Rng {
     /// Extends a Fisher-Yates shuffle of the first `order.len()` of `list` to all of it.
     #[inline(never)]
     pub fn shuffle_in<T>(&mut self, list: &mut [T], order: &mut Vec<u32>) {
-        let places = order.len() as u32..list.len() as u32;
-        // Drawing first leaves loops of independent swaps, whose cache misses overlap.
-        let swaps: Vec<_> =
-            places.clone().map(|place| (place as usize, self.below(place + 1) as usize)).collect();
+        let swaps = self.extend_permutation(order, list.len() as u32);
+        swaps.iter().for_each(|&[place, target]| list.swap(place as usize, target as usize));
+    }
+
+    /// Extends a uniform permutation to the numbers below `end`, and gives the swaps that did it.
+    #[inline(never)]
+    pub fn extend_permutation(&mut self, order: &mut Vec<u32>, end: u32) -> Secret<[u32; 2]> {
+        let places = order.len() as u32..end;
+        // Drawing first leaves a loop of independent swaps, whose cache misses overlap.
+        let swaps: Secret<_> = places.clone().map(|place| [place, self.below(place + 1)]).collect();
         order.extend(places);
-        swaps.iter().for_each(|&(place, target)| list.swap(place, target));
-        swaps.iter().for_each(|&(place, target)| order.swap(place, target));
+        swaps.iter().for_each(|&[place, target]| order.swap(place as usize, target as usize));
+        swaps
     }
 
     /// Exactly uniform below `bound`, by Lemire's multiplication with rejection.

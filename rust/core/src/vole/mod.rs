@@ -8,6 +8,7 @@
 //! the code works in cache. After the set-up, neither party sends anything.
 
 mod base;
+mod check;
 mod code;
 mod noise;
 #[cfg(test)]
@@ -68,7 +69,10 @@ pub async fn send(
 ) -> Result<(Zeroizing<Block>, Stream)> {
     let (shape, seed) = (Shape::new(count, scalars), run.channel.receive_value().await?);
     let base = base::send(run, shape).await?;
-    let noise = noise::send(run, shape, &base).await;
+    let mut noise = noise::send(run, shape, &base).await;
+    if run.is_malicious {
+        check::prove(run, shape, &mut noise, &base).await?;
+    }
     Ok((base.delta, Stream::new(run, shape, noise, seed)))
 }
 
@@ -77,7 +81,11 @@ pub async fn receive(run: &mut Context, count: usize, scalars: Scalars) -> Resul
     let (shape, seed) = (Shape::new(count, scalars), run.rng.random::<Block>());
     run.channel.send(&seed.to_le_bytes()).await;
     let base = base::receive(run, shape).await?;
-    let noise = noise::receive(run, shape, base).await?;
+    let spare = run.is_malicious.then(|| [base.values[shape.trees()], base.shares[shape.trees()]]);
+    let mut noise = noise::receive(run, shape, base).await?;
+    if let Some(spare) = spare {
+        check::verify(run, shape, &mut noise, spare).await?;
+    }
     Ok(Stream::new(run, shape, noise, seed))
 }
 

@@ -1,7 +1,7 @@
 use super::*;
 use crate::ot::tests::ideal_ots;
 use crate::suite::{Rng, Suite};
-use crate::testing::{Span, products, random_list, run_alone, run_pair};
+use crate::testing::{Span, products, random_list, run_against, run_alone, run_pair};
 use std::collections::HashSet;
 
 fn assert_correlated(delta: Block, b: &[Block], a: &[Block], c: &[Block]) {
@@ -166,4 +166,24 @@ fn one_cell_of_noise_anywhere_in_the_convolved_half_reaches_about_half_of_the_ou
         let ones: Block = encode(Scalars::Bits, &unit).iter().sum();
         assert!(ones.abs_diff(LEAST as Block / 2) < 200, "cell {cell} reaches {ones}");
     }
+}
+
+#[test]
+fn the_check_masks_the_receivers_sum_with_a_value_of_its_own() {
+    let shape = Shape::new(1, Scalars::Field);
+    let curious = async |run: &mut Context| {
+        let base = base::send(run, shape).await.unwrap();
+        noise::send(run, shape, &base).await;
+        run.channel.receive(32).await.unwrap();
+        run.channel.receive_value::<Block>().await.unwrap()
+    };
+    // With one seed, the two receivers differ only in their spare values.
+    let sums = [5, 6].map(|value| {
+        run_against(Suite::Aes, 1, curious, async |run| {
+            let base = base::receive(run, shape).await.unwrap();
+            let mut noise = noise::receive(run, shape, base).await.unwrap();
+            drop(check::verify(run, shape, &mut noise, [value, 0]).await);
+        })
+    });
+    assert_eq!(sums[0] ^ sums[1], 5 ^ 6);
 }

@@ -1,5 +1,6 @@
 //! Two whole runs, stepped against each other on one thread.
 
+mod cheating;
 mod correctness;
 mod faults;
 mod handshake;
