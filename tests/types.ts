@@ -1,6 +1,7 @@
 // Checked by the compiler, never run: a party's type has only the fields that it is meant to learn.
 
 import { connect, type Item, openSession, pair, type Reveal, type Session } from 'hushset'
+import { circuit } from 'hushset/circuit'
 import { openDirectory } from 'hushset/discovery'
 import { buildDirectory, generateKey, serve } from 'hushset/node'
 
@@ -28,6 +29,28 @@ typeOf((await sender.sum([['a', [1, 2n]]], { columns: 2, reveal: 'sender' })).su
 typeOf((await sender.privateId(names)).ids).is<Array<string | null>>(true)
 typeOf((await sender.shares(names)).shares).is<Uint8Array[]>(true)
 typeOf((await receiver.shares(names)).size).is<number>(true)
+
+typeOf((await receiver.threshold(names, { atLeast: 1 })).reached).is<boolean>(true)
+const gated = await receiver.threshold(names, { atLeast: 1, thenIntersect: true })
+if (gated.reached) typeOf(gated.items).is<string[]>(true)
+const spending = circuit({ sender: { cents: [0, 99], kind: [0, 3] } }, (matches) => ({
+  isAny: matches.count().gt(0),
+  byKind: matches.groupBy(({ sender }) => sender.kind).map((group) => group.sum(({ sender }) => sender.cents)),
+}))
+const spent = await receiver.compute(names, { circuit: spending })
+typeOf([spent.isAny, spent.byKind] as const).is<readonly [boolean, bigint[]]>(true)
+await sender.compute([['a', { cents: 1, kind: 2n }]], { circuit: spending })
+
+// @ts-expect-error The items follow only if the threshold is reached.
+typeOf(gated.items)
+// @ts-expect-error A value is missing.
+await sender.compute([['a', { cents: 1 }]], { circuit: spending })
+// @ts-expect-error A hidden size is not there.
+typeOf((await receiver.sum(names, { hideSize: true })).size)
+// @ts-expect-error Nor is that of a noisy sum.
+typeOf((await receiver.sum(names, { epsilon: 1, clamp: [0, 9] })).size)
+// @ts-expect-error A value of one match cannot meet a total.
+circuit({ sender: { n: [0, 9] } }, (all) => ({ n: all.sum(({ sender }) => sender.n.add(all.count())) }))
 
 const directory = await buildDirectory(new Map<string, Uint8Array>(), { key: generateKey() })
 const remote = await openDirectory((await serve({ directory, quota: { items: 9, seconds: 9 } })).url)

@@ -1,6 +1,8 @@
 /** Checks options as JavaScript callers may pass them. A misspelt one is an error, never ignored. */
 
 import { invalid } from './errors.js'
+import { compiledOf } from './session/compiled.js'
+import type { Amount } from './types.js'
 
 /** Says what a value must be, or nothing if it is fine. */
 export type Rule = (value: unknown) => string | undefined
@@ -21,6 +23,8 @@ export function wholeNumber(least: number, most: number = Number.MAX_SAFE_INTEGE
 export function isObject(value: unknown): value is Record<PropertyKey, unknown> {
   return typeof value === 'object' && value !== null
 }
+
+export const isAmount = (value: unknown): value is Amount => typeof value === 'bigint' || Number.isSafeInteger(value)
 
 export const aString: Rule = rule('a string', (value) => typeof value === 'string')
 export const aBoolean: Rule = rule('true or false', (value) => typeof value === 'boolean')
@@ -75,10 +79,22 @@ export const REQUEST_RULES: Record<string, Rule> = {
   minPeerSize: wholeNumber(0),
   columns: wholeNumber(1, 1024),
   scale: wholeNumber(0),
+  hideSize: aBoolean,
+  epsilon: rule(
+    'a number from 0.000001 to 1000',
+    (value) => typeof value === 'number' && value >= 1e-6 && value <= 1000,
+  ),
+  clamp: rule(
+    'two integers, [least, most]',
+    (value) => Array.isArray(value) && value.length === 2 && value.every(isAmount),
+  ),
+  atLeast: wholeNumber(0),
+  thenIntersect: aBoolean,
 }
 
 export const OPERATION_RULES: Record<string, Rule> = {
   ...REQUEST_RULES,
+  circuit: rule("made by circuit() from 'hushset/circuit'", (value) => compiledOf(value) !== undefined),
   normalize: aNormalizer,
   signal: aSignal,
   onProgress: aFunction,

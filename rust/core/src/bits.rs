@@ -1,5 +1,6 @@
-//! A packed list of bits. Bit `i` is bit `i % 8` of byte `i / 8`, in memory and on the wire.
+//! Packed lists of bits, numbers and blocks. Bit `i` is bit `i % 8` of byte `i / 8`, in memory and on the wire.
 
+use hushset_kernels::Block;
 pub use hushset_kernels::rows::xor_into;
 use std::ops::Range;
 
@@ -19,6 +20,7 @@ impl Bits {
         &self.0
     }
 
+    #[inline(always)]
     pub fn get(&self, index: usize) -> bool {
         bit(&self.0, index) == 1
     }
@@ -30,6 +32,10 @@ impl Bits {
     /// Sets a bit that is still zero, with no branch on its value.
     pub fn put(&mut self, index: usize, value: bool) {
         self.0[index / 8] |= u8::from(value) << (index % 8);
+    }
+
+    pub fn flip(&mut self, index: usize, is_flipped: bool) {
+        self.0[index / 8] ^= u8::from(is_flipped) << (index % 8);
     }
 
     /// The indices of the ones in a range that starts on a byte.
@@ -44,30 +50,76 @@ impl Bits {
     }
 }
 
-/// Lays numbers of `width` bits end to end.
-#[inline(never)]
-pub fn pack_numbers(numbers: &[u32], width: usize) -> Vec<u8> {
-    let (mut bytes, mut pending) = (vec![0; (numbers.len() * width).div_ceil(8) + 8], 0u64);
-    for (index, &number) in numbers.iter().enumerate() {
-        let (byte, shift) = (index * width / 8, index * width % 8);
-        pending |= u64::from(number) << shift;
-        bytes[byte..][..8].copy_from_slice(&pending.to_le_bytes());
-        pending >>= (shift + width) / 8 * 8;
-    }
-    bytes.truncate(bytes.len() - 8);
-    bytes
+/// Lays numbers of up to 32 bits end to end.
+pub struct Writer {
+    bytes: Vec<u8>,
+    length: usize,
+    /// The bits of the last, unfinished byte.
+    pending: u64,
 }
 
-#[inline(never)]
-pub fn unpack_numbers(bytes: &[u8], width: usize, numbers: &mut [u32]) {
-    let padded = [bytes, &[0; 8]].concat();
-    for (index, number) in numbers.iter_mut().enumerate() {
-        let word: u64 = bytemuck::pod_read_unaligned(&padded[index * width / 8..][..8]);
-        *number = (word >> (index * width % 8) & ((1 << width) - 1)) as u32;
+impl Writer {
+    pub fn new(bits: usize) -> Self {
+        Self { bytes: vec![0; bits / 8 + 8], length: 0, pending: 0 }
     }
+
+    /// Appends the low `width` bits.
+    #[inline(always)]
+    pub fn push(&mut self, number: u32, width: usize) {
+        let shift = self.length % 8;
+        self.pending |= u64::from(number & u32::MAX >> (32 - width)) << shift;
+        *self.bytes[self.length / 8..].first_chunk_mut().expect("it has room") =
+            self.pending.to_le_bytes();
+        self.pending >>= (shift + width) / 8 * 8;
+        self.length += width;
+    }
+
+    pub fn finish(mut self) -> Vec<u8> {
+        self.bytes.truncate(self.length.div_ceil(8));
+        self.bytes
+    }
+}
+
+/// Reads what a [`Writer`] wrote with one width.
+pub struct Reader(Vec<u8>);
+
+impl Reader {
+    pub fn new(mut bytes: Vec<u8>) -> Self {
+        bytes.extend([0; 8]);
+        Self(bytes)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize, width: usize) -> u32 {
+        let word =
+            u64::from_le_bytes(*self.0[index * width / 8..].first_chunk().expect("it is padded"));
+        (word >> (index * width % 8)) as u32 & u32::MAX >> (32 - width)
+    }
+}
+
+/// Lays the first `length` bytes of each block end to end.
+#[inline(never)]
+pub fn pack_blocks(blocks: &[Block], length: usize, message: &mut Vec<u8>) {
+    // Whole blocks are written, each over the tail of the last, as that is one instruction.
+    message.resize(blocks.len() * length + 16, 0);
+    for (index, block) in blocks.iter().enumerate() {
+        message[index * length..][..16].copy_from_slice(&block.to_le_bytes());
+    }
+    message.truncate(blocks.len() * length);
+}
+
+/// The first 16 bytes, or all that there are.
+#[inline(always)]
+pub fn read_block(bytes: &[u8]) -> Block {
+    #[cold]
+    fn read_short(bytes: &[u8]) -> Block {
+        bytes.iter().rev().fold(0, |block, &byte| block << 8 | Block::from(byte))
+    }
+    bytes.first_chunk().map_or_else(|| read_short(bytes), |block| Block::from_le_bytes(*block))
 }
 
 /// Zero or one, with no branch on which.
+#[inline(always)]
 pub fn bit(bytes: &[u8], index: usize) -> u8 {
     bytes[index / 8] >> (index % 8) & 1
 }

@@ -91,6 +91,8 @@ pub struct Context {
     progress: Progress,
     /// The part of the whole that the current phase covers.
     span: Range<f32>,
+    /// Which of how many equal parts of the phase is under way.
+    part: [usize; 2],
     /// Each phase so far, with the channel's traffic when it began.
     pub phases: Vec<(&'static str, [u64; 2])>,
 }
@@ -109,6 +111,7 @@ impl Context {
             mailbox,
             progress,
             span: 0.0..0.0,
+            part: [0, 1],
             phases,
         }
     }
@@ -117,13 +120,19 @@ impl Context {
     pub async fn phase(&mut self, name: &'static str, until: f32) {
         self.phases.push((name, self.channel.traffic()));
         self.span = self.span.end..until.max(self.span.end);
+        self.part = [0, 1];
         self.progress = Progress { phase: name, fraction: self.span.start };
         self.checkpoint().await;
     }
 
+    /// Makes `advance` speak of one of the phase's equal parts.
+    pub fn part(&mut self, number: usize, parts: usize) {
+        self.part = [number, parts];
+    }
+
     /// A checkpoint at which `done` out of `total` of the phase is over.
     pub async fn advance(&mut self, done: usize, total: usize) {
-        let share = done as f32 / total.max(1) as f32;
+        let share = (self.part[0] as f32 + done as f32 / total.max(1) as f32) / self.part[1] as f32;
         let fraction = self.span.start + (self.span.end - self.span.start) * share;
         self.progress.fraction = fraction.min(self.span.end).max(self.progress.fraction);
         self.checkpoint().await;
@@ -216,10 +225,9 @@ impl Context {
     }
 
     /// As dropping a long list of secrets, but over several steps.
-    pub async fn discard<T: bytemuck::Pod>(&self, mut secrets: Secret<T>) {
-        while let Some(kept) = secrets.len().checked_sub((4 << 20) / size_of::<T>()) {
-            secrets.wipe_from(kept);
-            secrets.shrink_to_fit();
+    pub async fn discard<T: bytemuck::Pod>(&self, secrets: Secret<T>) {
+        let mut wiper = secrets.into_wiper();
+        while wiper.wipe(4 << 20) {
             self.checkpoint().await;
         }
     }

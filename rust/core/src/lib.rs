@@ -4,7 +4,8 @@
 //! Imports point one way:
 //!
 //! ```text
-//! run -> operations -> oprf, rpmt, transfer -> vole, okvs -> ot -> curve -> hashing, items -> context -> channel, suite
+//! run -> operations -> circuit -> opprf, oprf, rpmt, transfer -> vole, okvs -> ot -> curve
+//!     -> hashing, items, coins -> context -> channel, suite
 //! directory -> curve
 //! ```
 
@@ -12,6 +13,7 @@
 
 mod bits;
 mod channel;
+mod circuit;
 mod coins;
 mod context;
 mod curve;
@@ -23,6 +25,7 @@ mod items;
 pub mod limits;
 mod okvs;
 mod operations;
+mod opprf;
 mod oprf;
 mod ot;
 mod rpmt;

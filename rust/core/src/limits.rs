@@ -11,6 +11,21 @@ pub const MAX_ITEMS: usize = if IS_32_BIT { 1 << 22 } else { MAX_ANNOUNCED };
 /// The most items that the receiver of `rr17` may announce. Each costs both parties about 5 KiB.
 pub const MAX_RR17: usize = if IS_32_BIT { 1 << 17 } else { 1 << 19 };
 
+/// The most items that the receiver of `circuit` may announce.
+pub const MAX_CIRCUIT: usize = 1 << 22;
+
+/// The most items that either party of the `psty19` protocols may announce: their field has no room for more.
+pub const MAX_PSTY19: usize = 1 << 20;
+
+/// The most gates in each of a program's two circuits.
+pub const MAX_GATES: usize = 1 << 20;
+
+/// The most bits of values that a program takes with one item.
+pub const MAX_VALUE_BITS: usize = 4096;
+
+/// The largest scale of noise. Two samples then reach 2^62 with a chance far below 2^−λ.
+pub const MAX_NOISE_SCALE: u128 = 1 << 54;
+
 /// The most input positions, counting repeats and skipped items.
 pub const MAX_POSITIONS: usize = 4 * MAX_ITEMS;
 

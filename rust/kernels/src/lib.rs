@@ -14,6 +14,7 @@ pub mod convolve;
 pub mod gf128;
 mod lanes;
 mod linear;
+pub mod mersenne;
 pub mod ristretto;
 pub mod rows;
 mod secret;
@@ -22,7 +23,7 @@ mod transpose;
 mod word;
 
 pub use backend::Backend;
-pub use secret::Secret;
+pub use secret::{Secret, Wiper};
 pub use transpose::{TILE, Tile, transpose};
 
 /// 128 bits: a key, a digest, or a row of an OT matrix. Little-endian on the wire.

@@ -20,25 +20,57 @@ impl<T: Pod> Secret<T> {
         Self(Vec::with_capacity(count))
     }
 
-    /// Wipes all from `start` on, with the spare capacity, and cuts the list there.
-    pub fn wipe_from(&mut self, start: usize) {
-        self.0.truncate(start);
-        let rest = self.0.spare_capacity_mut();
-        wipe(rest.as_mut_ptr().cast(), size_of_val(rest));
+    /// Gives it up, to be wiped a part at a time.
+    pub fn into_wiper(mut self) -> Wiper<T> {
+        let mut values = std::mem::take(&mut self.0);
+        values.clear();
+        Wiper { dirty: values.capacity(), values }
     }
 }
 
-#[inline(never)]
-fn wipe(start: *mut MaybeUninit<u8>, length: usize) {
-    // SAFETY: the one caller passes the bounds of a slice that it borrows mutably.
-    let bytes = unsafe { std::slice::from_raw_parts_mut(start, length) };
-    bytes.fill(MaybeUninit::new(0));
-    zeroize::optimization_barrier(bytes);
+/// The memory of a [`Secret`]. Dropping it wipes what is left.
+pub struct Wiper<T> {
+    values: Vec<T>,
+    dirty: usize,
+}
+
+impl<T> Wiper<T> {
+    /// Wipes about this many bytes, and says whether any are left.
+    pub fn wipe(&mut self, bytes: usize) -> bool {
+        let kept = self.dirty.saturating_sub(bytes / size_of::<T>());
+        wipe(&mut self.values.spare_capacity_mut()[kept..self.dirty]);
+        self.dirty = kept;
+        // Giving pages back takes time too. Other allocators might shrink a block by copying it.
+        if cfg!(all(target_os = "linux", target_env = "gnu")) {
+            self.values.shrink_to(kept);
+        }
+        kept > 0
+    }
+}
+
+impl<T> Drop for Wiper<T> {
+    fn drop(&mut self) {
+        wipe(&mut self.values.spare_capacity_mut()[..self.dirty]);
+    }
+}
+
+#[inline(always)]
+fn wipe<T>(values: &mut [MaybeUninit<T>]) {
+    #[inline(never)]
+    fn wipe_bytes(bytes: &mut [MaybeUninit<u8>]) {
+        bytes.fill(MaybeUninit::new(0));
+        zeroize::optimization_barrier(bytes);
+    }
+    // SAFETY: it is the same memory, borrowed for as long, and both types hold any bytes.
+    wipe_bytes(unsafe {
+        std::slice::from_raw_parts_mut(values.as_mut_ptr().cast(), size_of_val(values))
+    });
 }
 
 impl<T: Pod> Drop for Secret<T> {
     fn drop(&mut self) {
-        self.wipe_from(0);
+        self.0.clear();
+        wipe(self.0.spare_capacity_mut());
     }
 }
 

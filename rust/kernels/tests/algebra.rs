@@ -4,7 +4,7 @@ mod support;
 
 use hushset_kernels::convolve::{Cells, PICKS, REACH, tap_bit};
 use hushset_kernels::gf128::{self, ColumnHash, Multiplier};
-use hushset_kernels::{Backend, Block, Line, Secret, rows, sparse};
+use hushset_kernels::{Backend, Block, Line, mersenne, rows, sparse};
 use support::noise;
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
@@ -137,10 +137,28 @@ fn sums_by_bits_take_the_lines_whose_number_has_the_bit() {
 }
 
 #[test]
-fn a_secret_is_wiped_from_where_it_is_cut() {
-    let mut secret = Secret::from(vec![7u64; 10]);
-    secret.wipe_from(4);
-    // SAFETY: all ten were written, first with sevens and then with zeros.
-    unsafe { secret.set_len(10) };
-    assert_eq!(*secret, [7, 7, 7, 7, 0, 0, 0, 0, 0, 0]);
+fn an_interpolated_polynomial_passes_through_its_points() {
+    let modulus = u128::from(mersenne::PRIME);
+    let numbers =
+        [&[0, modulus, modulus - 1, modulus + 1, 1 << 123, u128::MAX][..], &noise(80)].concat();
+    let elements: Vec<_> = numbers.iter().map(|&number| mersenne::reduce(number)).collect();
+    assert!(
+        numbers
+            .iter()
+            .zip(&elements)
+            .all(|(number, &element)| number % modulus == u128::from(element))
+    );
+    for count in [0, 1, 2, 80] {
+        let (xs, ys) = (&elements[1..][..count], &elements[..count]);
+        let mut coefficients = ys.to_vec();
+        assert!(mersenne::interpolate(xs, &mut coefficients));
+        let at = |&x: &u64| {
+            coefficients
+                .iter()
+                .fold(0, |sum, &term| (sum * u128::from(x) + u128::from(term)) % modulus)
+                as u64
+        };
+        assert_eq!([xs.iter().map(at).collect(), mersenne::evaluate(&coefficients, xs)], [ys; 2]);
+    }
+    assert!(!mersenne::interpolate(&[4, 9, 4], &mut [1, 2, 3]));
 }

@@ -59,7 +59,7 @@ export async function readInput(input: Source, plan: ReadPlan): Promise<Original
     if (!Array.isArray(pair) || pair.length !== 2) {
       const reason = plan.arePairsOptional
         ? 'The first entry is one, so all must be.'
-        : 'In this operation the sender passes pairs.'
+        : 'In this operation this party passes pairs.'
       throw invalid(`The entry at position ${count} is not an [item, value] pair. ${reason}`)
     }
     if (keeps) originals.values.push(keep(pair[1]))

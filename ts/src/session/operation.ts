@@ -6,6 +6,7 @@ import { type Loaded, readInput } from '../input/read.js'
 import { knownLength, type Source } from '../input/source.js'
 import { REQUEST_RULES } from '../options.js'
 import type { Completed, Role } from '../types.js'
+import { compiledOf } from './compiled.js'
 import type { Connection } from './connection.js'
 import { type AnyOptions, OPERATIONS, type OperationName } from './operations.js'
 import { Timeline } from './timeline.js'
@@ -44,8 +45,8 @@ export async function perform(connection: Connection, call: Call): Promise<Compl
     if (connection.error) throw connection.error
   }
   const { pairs, returnsItems, read } = OPERATIONS[operation]
-  const encodeValue = role === 'sender' ? pairs?.(options) : undefined
-  const keeps = returnsItems === true && (role === 'receiver' || options.reveal === 'both')
+  const encodeValue = pairs?.(role, options)
+  const keeps = returnsItems?.(options) === true && (role === 'receiver' || options.reveal === 'both')
 
   connection.post({ type: 'prepare', request: encodeRequest(call, connection.engine) })
   progress('input', 0)
@@ -70,7 +71,7 @@ export async function perform(connection: Connection, call: Call): Promise<Compl
   const report = new Fields((await connection.next('done')).bytes)
   connection.onProgress = undefined
 
-  const result = returnsItems && !keeps ? {} : await read(report, originals, options)
+  const result = await read(report, originals, options)
   progress('close', 1)
   return { ...result, stats: timeline.finish(report, connection.engine) }
 }
@@ -86,6 +87,7 @@ function encodeRequest({ operation, role, options, gate }: Call, engine: string)
     operation,
     role,
     engine,
+    circuit: compiledOf(options.circuit)?.program,
     normalize: options.normalize?.name,
     gated: gate && 'true',
   })

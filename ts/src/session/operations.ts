@@ -3,29 +3,39 @@
 import type { Fields } from '../engine/fields.js'
 import { amountEncoder } from '../input/amounts.js'
 import type { Originals, ReadPlan } from '../input/read.js'
-import type { PaddedOptions, SumOptions } from '../types.js'
+import type { ComputeOptions, PaddedOptions, Role, SumOptions, ThresholdOptions } from '../types.js'
+import { compiledOf } from './compiled.js'
 import { readIds, readMatches, readSize, readSums, unpack } from './results.js'
 
 /** Options as they arrive, before the core has said which its operation takes. */
-export type AnyOptions = Omit<PaddedOptions, 'reveal' | 'protocol'> &
-  Omit<SumOptions, 'protocol'> & { protocol?: string | undefined }
+export type AnyOptions = Omit<
+  PaddedOptions & SumOptions & Partial<ThresholdOptions & ComputeOptions>,
+  'reveal' | 'protocol'
+> & {
+  reveal?: string | undefined
+  protocol?: string | undefined
+}
 
 interface Shape {
-  /** Present if the sender's input is pairs. */
-  pairs?(options: AnyOptions): ReadPlan['encodeValue']
-  /** Whether the result has the caller's own items, in which case a party gets all of it or none. */
-  returnsItems?: true
+  /** Gives nothing if this party's input is bare items. */
+  pairs?(role: Role, options: AnyOptions): ReadPlan['encodeValue']
+  /** Whether the result may have the caller's own items, for a party that it is revealed to. */
+  returnsItems?(options: AnyOptions): boolean
   read(report: Fields, originals: Originals, options: AnyOptions): Promise<object>
 }
 
-export type OperationName = 'intersect' | 'lookup' | 'cardinality' | 'sum' | 'union' | 'privateId' | 'shares'
+export type OperationName =
+  'intersect' | 'lookup' | 'cardinality' | 'sum' | 'union' | 'privateId' | 'shares' | 'threshold' | 'compute'
+
+const always = (): boolean => true
 
 export const OPERATIONS: Record<OperationName, Shape> = {
-  intersect: { returnsItems: true, read: (report, { items }) => readMatches(report, items) },
+  intersect: { returnsItems: always, read: (report, { items }) => readMatches(report, items) },
   lookup: {
-    pairs: () => (value) => value,
-    returnsItems: true,
+    pairs: (role) => (role === 'sender' ? (value) => value : undefined),
+    returnsItems: always,
     async read(report, { items, values }) {
+      if (!report.has('marks')) return {}
       // The sender's values are its own, and the receiver's come in the report.
       const found = report.has('lengths') ? await unpack(report) : (await readMatches(report, values)).items
       return { ...(await readMatches(report, items)), values: found }
@@ -33,15 +43,28 @@ export const OPERATIONS: Record<OperationName, Shape> = {
   },
   cardinality: { read: async (report) => readSize(report) },
   sum: {
-    pairs: ({ columns }) => amountEncoder(columns),
+    pairs: (role, { columns }) => (role === 'sender' ? amountEncoder(columns) : undefined),
     read: async (report, _, { columns }) => ({ ...readSums(report, columns !== undefined), ...readSize(report) }),
   },
   union: {
-    returnsItems: true,
-    read: async (report, { items }) => ({
-      items: (await readMatches(report, items)).items.concat(await unpack(report)),
-    }),
+    returnsItems: always,
+    async read(report, originals) {
+      const { items } = await readMatches(report, originals.items)
+      return items ? { items: items.concat(await unpack(report)) } : {}
+    },
   },
   privateId: { read: readIds },
   shares: { read: async (report) => ({ shares: await unpack(report), ...readSize(report) }) },
+  threshold: {
+    returnsItems: ({ thenIntersect }) => thenIntersect === true,
+    read: async (report, { items }) => ({
+      ...(report.has('reached') && { reached: report.text('reached') === 'true' }),
+      ...(await readMatches(report, items)),
+    }),
+  },
+  compute: {
+    pairs: (role, { circuit }) => compiledOf(circuit)?.encoder(role),
+    read: async (report, _, { circuit }) =>
+      (report.has('outputs') && compiledOf(circuit)?.decode(report.bytes('outputs'))) || {},
+  },
 }

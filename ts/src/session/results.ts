@@ -12,7 +12,8 @@ interface Matches {
 }
 
 /** The core marks each input position: 0 for no match, 1 for a first spelling, 2 for a repeat. */
-export async function readMatches(report: Fields, originals: Item[]): Promise<Matches> {
+export async function readMatches(report: Fields, originals: Item[]): Promise<Partial<Matches>> {
+  if (!report.has('marks')) return {}
   const marks = report.bytes('marks')
   // Exact sizes spare the garbage that growing arrays of this length would leave.
   const size = report.number('size')

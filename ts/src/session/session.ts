@@ -82,6 +82,14 @@ class QueuedSession {
     return this.#operate('shares', input, options)
   }
 
+  threshold(input: unknown, options?: AnyOptions): Promise<Completed> {
+    return this.#operate('threshold', input, options)
+  }
+
+  compute(input: unknown, options?: AnyOptions): Promise<Completed> {
+    return this.#operate('compute', input, options)
+  }
+
   proposal(): Promise<Proposal> {
     return this.#enqueue(async () => ({ operation: (await this.#connection.expect('proposal')).operation }))
   }

@@ -110,6 +110,15 @@ impl Channel {
         Ok(message)
     }
 
+    /// Sends a message, and receives one as long. If they are too long to cross, the parties take turns.
+    pub async fn swap(&mut self, message: &[u8], goes_first: bool) -> Result<Vec<u8>> {
+        let sends_first = goes_first || message.len() <= MAX_FRAME;
+        self.send(if sends_first { message } else { &[] }).await;
+        let theirs = self.receive(message.len()).await?;
+        self.send(if sends_first { &[] } else { message }).await;
+        Ok(theirs)
+    }
+
     /// Receives one value of a fixed size.
     pub async fn receive_value<T: bytemuck::Pod>(&mut self) -> Result<T> {
         Ok(bytemuck::pod_read_unaligned(&self.receive(size_of::<T>()).await?))

@@ -1,4 +1,5 @@
-//! Cuckoo hashing: at most one item in each bin. It finds a placement whenever one exists.
+//! Cuckoo hashing: at most one item in each bin. It finds a placement whenever one exists, and
+//! otherwise leaves out as few items as can be.
 
 use super::{Placement, Positions, WAYS};
 use crate::bits::Bits;
@@ -12,18 +13,30 @@ use std::ops::Range;
 /// Each round houses about a fifth of the items still walking, so almost none outlast these.
 const WALK_ROUNDS: usize = 200;
 
-/// What each bin holds.
+/// What each bin holds, and the items in the stash.
 pub async fn place(
     run: &mut Context,
     positions: &Positions,
     digests: &[Block],
-) -> Result<Vec<Placement>> {
+    stash: usize,
+) -> Result<(Vec<Placement>, Vec<usize>)> {
     let mut choices = Vec::with_capacity(digests.len());
     for digests in digests.chunks(SLICE) {
-        positions.extend(digests, &mut choices);
+        choices.extend(digests.iter().map(|&digest| positions.of(digest)));
         run.checkpoint().await;
     }
-    arrange(run, &choices, positions.bins(), WALK_ROUNDS).await
+    let (mut table, stashed) = arrange(run, &choices, positions.bins(), WALK_ROUNDS).await;
+    if stashed.len() > stash {
+        return Err(Code::Internal
+            .error("The items did not fit the hash table, a chance of one in 10^12. Try again."));
+    }
+    if positions.ways < WAYS {
+        table
+            .iter_mut()
+            .filter(|bin| bin.way() == 2)
+            .for_each(|bin| *bin = Placement::new(bin.item(), 1));
+    }
+    Ok((table, stashed))
 }
 
 pub(super) async fn arrange(
@@ -31,7 +44,7 @@ pub(super) async fn arrange(
     choices: &[[u32; WAYS]],
     bins: usize,
     walk_rounds: usize,
-) -> Result<Vec<Placement>> {
+) -> (Vec<Placement>, Vec<usize>) {
     let mut table = run.filled(Placement::NONE, bins).await;
     let mut homeless = Vec::new();
     for items in slices(choices.len(), SLICE) {
@@ -47,11 +60,14 @@ pub(super) async fn arrange(
         }
         homeless.retain(|&walker| walker != Placement::NONE);
     }
+    let mut stashed = Vec::new();
     for walker in homeless {
-        augment(&mut table, choices, walker.item())?;
+        if !augment(&mut table, choices, walker.item()) {
+            stashed.push(walker.item());
+        }
         run.checkpoint().await;
     }
-    Ok(table)
+    (table, stashed)
 }
 
 /// Puts each item in its first empty bin, or else evicts whoever is in its last.
@@ -96,7 +112,7 @@ fn walk(
 
 /// Houses one item by a breadth-first search for a chain of moves that ends in an empty bin.
 /// By Berge's lemma, if there is no such chain then the items cannot all be placed.
-fn augment(table: &mut [Placement], choices: &[[u32; WAYS]], item: usize) -> Result<()> {
+fn augment(table: &mut [Placement], choices: &[[u32; WAYS]], item: usize) -> bool {
     // Each move is a bin, who would go there, and the earlier move that displaces them.
     let mut moves: Vec<(usize, Placement, Option<usize>)> = Vec::new();
     let mut is_reached = Bits::zeros(table.len());
@@ -116,9 +132,8 @@ fn augment(table: &mut [Placement], choices: &[[u32; WAYS]], item: usize) -> Res
             while let Some((bin, placement, cause)) = last.map(|index| moves[index]) {
                 (table[bin], last) = (placement, cause);
             }
-            return Ok(());
+            return true;
         }
     }
-    Err(Code::Internal
-        .error("The items did not fit the hash table, a chance of one in 10^12. Try again."))
+    false
 }

@@ -52,30 +52,38 @@ impl Mixer {
     }
 }
 
-/// The three hash functions.
+/// The hash functions: three, or two for a table with a stash.
 pub struct Positions {
     mixer: Mixer,
     bins: u64,
+    pub ways: usize,
 }
 
 impl Positions {
-    pub fn new(seed: [Block; 2], bins: usize) -> Self {
-        Self { mixer: Mixer(seed), bins: bins as u64 }
+    pub fn new(seed: [Block; 2], bins: usize, ways: usize) -> Self {
+        Self { mixer: Mixer(seed), bins: bins as u64, ways }
     }
 
     pub fn bins(&self) -> usize {
         self.bins as usize
     }
 
-    /// Appends the positions of each digest.
+    /// Appends the `ways` positions of each digest.
     #[inline(never)]
-    pub fn extend(&self, digests: &[Block], positions: &mut Vec<[u32; WAYS]>) {
-        positions.extend(digests.iter().map(|&digest| self.of(digest)));
+    pub fn extend(&self, digests: &[Block], positions: &mut Vec<u32>) {
+        let start = positions.len();
+        positions.resize(start + self.ways * digests.len() + 1, 0);
+        for (index, &digest) in digests.iter().enumerate() {
+            positions[start + self.ways * index..][..WAYS].copy_from_slice(&self.of(digest));
+        }
+        positions.pop();
     }
 
+    /// With two ways, the last repeats the second.
     #[inline]
     pub fn of(&self, digest: Block) -> [u32; WAYS] {
-        distinct_three(self.mixer.mix(digest), self.bins)
+        let bins = distinct_three(self.mixer.mix(digest), self.bins);
+        [bins[0], bins[1], if self.ways == WAYS { bins[2] } else { bins[1] }]
     }
 }
 

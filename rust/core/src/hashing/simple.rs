@@ -3,7 +3,7 @@
 //! Entries are dealt into their groups in item order, and can later be collected in that order
 //! again. Both passes move along one stream for each group, so neither reads memory at random.
 
-use crate::context::{Context, SLICE};
+use crate::context::{Context, SLICE, slices};
 use hushset_kernels::{Block, Secret};
 use std::ops::Range;
 
@@ -16,8 +16,8 @@ pub fn with_way(digest: Block, way: usize) -> Block {
 /// Bins in a group.
 pub const GROUP: usize = 1 << 12;
 
-/// Appends the bins of each digest.
-pub type Locate<'a, const WAYS: usize> = &'a dyn Fn(&[Block], &mut Vec<[u32; WAYS]>);
+/// Appends all the bins of each digest.
+pub type Locate<'a> = &'a dyn Fn(&[Block], &mut Vec<u32>);
 
 pub struct Groups {
     /// Each starts as `with_way` of a digest, and the caller may replace it.
@@ -34,18 +34,19 @@ pub struct Groups {
 }
 
 impl Groups {
-    pub async fn deal<const WAYS: usize>(
+    pub async fn deal(
         run: &Context,
         bins: usize,
+        ways: usize,
         digests: &[Block],
-        locate: Locate<'_, WAYS>,
+        locate: Locate<'_>,
     ) -> Self {
-        let (total, mut choices) = (WAYS * digests.len(), Vec::new());
+        let (total, mut choices) = (ways * digests.len(), Vec::new());
         let mut starts = vec![0; bins.div_ceil(GROUP) + 1];
         for digests in digests.chunks(SLICE) {
             choices.clear();
             locate(digests, &mut choices);
-            choices.as_flattened().iter().for_each(|&bin| starts[bin as usize / GROUP + 1] += 1);
+            choices.iter().for_each(|&bin| starts[bin as usize / GROUP + 1] += 1);
             run.checkpoint().await;
         }
         (1..starts.len()).for_each(|group| starts[group] += starts[group - 1]);
@@ -55,7 +56,7 @@ impl Groups {
         for digests in digests.chunks(SLICE) {
             choices.clear();
             locate(digests, &mut choices);
-            groups.add(digests, &choices);
+            groups.add(digests, ways, &choices);
             run.checkpoint().await;
         }
         groups.cursors.clone_from(&groups.starts);
@@ -63,10 +64,10 @@ impl Groups {
     }
 
     #[inline(never)]
-    fn add<const WAYS: usize>(&mut self, digests: &[Block], choices: &[[u32; WAYS]]) {
+    fn add(&mut self, digests: &[Block], ways: usize, choices: &[u32]) {
         let (entries, bins, cursors) =
             (&mut self.entries[..], &mut self.bins[..], &mut self.cursors[..]);
-        for (&digest, choices) in digests.iter().zip(choices) {
+        for (&digest, choices) in digests.iter().zip(choices.chunks_exact(ways)) {
             for (way, &bin) in choices.iter().enumerate() {
                 let cursor = &mut cursors[bin as usize / GROUP];
                 (entries[*cursor], bins[*cursor]) =
@@ -74,7 +75,7 @@ impl Groups {
                 *cursor += 1;
             }
         }
-        self.dealt.extend(choices.as_flattened().iter().map(|&bin| (bin as usize / GROUP) as u16));
+        self.dealt.extend(choices.iter().map(|&bin| (bin as usize / GROUP) as u16));
     }
 
     /// Where one group lies among the entries.
@@ -88,13 +89,20 @@ impl Groups {
         (&self.bins[range.clone()], &mut self.entries[range])
     }
 
-    /// Deals a list that has a value for each entry, as the entries were dealt.
-    pub async fn deal_alike(&self, run: &Context, values: &[Block]) -> Vec<Block> {
-        let (mut grouped, mut cursors) = (run.filled(0, values.len()).await, self.starts.clone());
-        for (values, groups) in values.chunks(4 * SLICE).zip(self.dealt.chunks(4 * SLICE)) {
-            for (&value, &group) in values.iter().zip(groups) {
-                grouped[cursors[usize::from(group)]] = value;
-                cursors[usize::from(group)] += 1;
+    /// Deals a value for each of the first `count` entries, as the entries were dealt.
+    pub async fn deal_alike<T: Copy + Default>(
+        &self,
+        run: &Context,
+        count: usize,
+        value: &dyn Fn(usize) -> T,
+    ) -> Vec<T> {
+        let (mut grouped, mut cursors) =
+            (run.filled(T::default(), count).await, self.starts.clone());
+        for entries in slices(count, 4 * SLICE) {
+            for entry in entries {
+                let cursor = &mut cursors[usize::from(self.dealt[entry])];
+                grouped[*cursor] = value(entry);
+                *cursor += 1;
             }
             run.checkpoint().await;
         }

@@ -45,7 +45,7 @@ fn a_placement_exists_except_with_chance_two_to_the_minus_41() {
 
 #[test]
 fn positions_are_distinct_and_uniform() {
-    let positions = Positions::new([12345, 0x1234_5678_9abc_def0_1234_5678_9abc_def1], 5);
+    let positions = Positions::new([12345, 0x1234_5678_9abc_def0_1234_5678_9abc_def1], 5, WAYS);
     let mut counts = std::collections::HashMap::<_, f64>::new();
     random_list(1, 60_000)
         .into_iter()
@@ -78,7 +78,7 @@ fn assert_all_placed(table: &[Placement], choices: &[[u32; WAYS]]) {
 }
 
 fn random_choices(seed: u64, items: usize, bins: usize) -> Vec<[u32; WAYS]> {
-    let positions = Positions::new(random_list(seed + 1, 1)[0], bins);
+    let positions = Positions::new(random_list(seed + 1, 1)[0], bins, WAYS);
     random_list(seed, items).into_iter().map(|digest| positions.of(digest)).collect()
 }
 
@@ -88,7 +88,7 @@ fn every_item_is_placed_once() {
         let choices = random_choices(seed as u64, items, bin_count(items));
         let table =
             run_alone(1, async |run| cuckoo::arrange(run, &choices, bin_count(items), 200).await);
-        assert_all_placed(&table.unwrap(), &choices);
+        assert_all_placed(&table.0, &choices);
     }
 }
 
@@ -103,8 +103,8 @@ fn the_search_alone_succeeds_exactly_when_halls_condition_holds() {
         };
         let is_possible = (0..1 << 9).all(|subset| covered(subset) >= subset.count_ones());
         match run_alone(seed, async |run| cuckoo::arrange(run, &choices, 9, 0).await) {
-            Ok(table) => assert_all_placed(&table, &choices),
-            Err(error) => assert_eq!((is_possible, error.code), (false, Code::Internal)),
+            (table, stashed) if stashed.is_empty() => assert_all_placed(&table, &choices),
+            _ => assert!(!is_possible),
         }
         impossible += usize::from(!is_possible);
     }
@@ -113,15 +113,20 @@ fn the_search_alone_succeeds_exactly_when_halls_condition_holds() {
 
 #[test]
 fn groups_hold_every_item_in_its_three_bins_and_give_them_back_in_order() {
-    let (digests, positions) = (random_list(1, 40_000), Positions::new([3, 5], 50_000));
+    let (digests, positions) = (random_list(1, 40_000), Positions::new([3, 5], 50_000, WAYS));
     let locate = |digests: &[Block], bins: &mut _| positions.extend(digests, bins);
     let mut groups =
-        run_alone(1, async |run| simple::Groups::deal(run, 50_000, &digests, &locate).await);
+        run_alone(1, async |run| simple::Groups::deal(run, 50_000, WAYS, &digests, &locate).await);
     let in_order: Vec<_> = digests
         .iter()
         .flat_map(|&digest| [0, 1, 2].map(|way| simple::with_way(digest, way)))
         .collect();
-    assert_eq!(run_alone(1, async |run| groups.deal_alike(run, &in_order).await), *groups.entries);
+    assert_eq!(
+        run_alone(1, async |run| groups
+            .deal_alike(run, in_order.len(), &|entry| in_order[entry])
+            .await),
+        *groups.entries
+    );
     for group in 0..50_000usize.div_ceil(simple::GROUP) {
         let (bins, entries) = groups.group(group);
         entries.iter_mut().zip(bins).for_each(|(entry, &bin)| {
@@ -179,4 +184,19 @@ fn a_code_with_too_many_too_few_or_unsorted_tags_is_refused() {
             Code::PeerMisbehaved
         );
     }
+}
+
+#[test]
+fn with_two_ways_only_the_items_that_cannot_fit_are_stashed_and_too_many_abort() {
+    let (digests, positions) = (random_list(1, 100), Positions::new([3, 5], 10, 2));
+    let place =
+        |stash| run_alone(1, async |run| cuckoo::place(run, &positions, &digests, stash).await);
+    let (table, stashed) = place(90).unwrap();
+    for (bin, placement) in table.iter().enumerate() {
+        assert!(
+            positions.of(digests[placement.item()])[..2][placement.way()] as usize == bin
+                && !stashed.contains(&placement.item())
+        );
+    }
+    assert_eq!((stashed.len(), place(89).unwrap_err().code), (90, Code::Internal));
 }

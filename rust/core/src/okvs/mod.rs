@@ -52,10 +52,13 @@ impl Layout {
     /// Deals uniform keys into their clusters.
     pub async fn deal(&self, run: &Context, keys: Digests<'_>) -> Dealt {
         let (mixer, clusters) = (Mixer(self.seed), self.shape.clusters);
-        let place = |&key: &Block| [GROUP as u32 * scale(mixer.mix(key) as u64, clusters as u64)];
+        let place = |&key: &Block| GROUP as u32 * scale(mixer.mix(key) as u64, clusters as u64);
         let locate = |keys: &[Block], places: &mut Vec<_>| places.extend(keys.iter().map(place));
-        let groups = Groups::deal(run, GROUP * clusters, keys.lower, &locate).await;
-        Dealt { upper: groups.deal_alike(run, keys.upper).await, groups }
+        let groups = Groups::deal(run, GROUP * clusters, 1, keys.lower, &locate).await;
+        Dealt {
+            upper: groups.deal_alike(run, keys.upper.len(), &|key| keys.upper[key]).await,
+            groups,
+        }
     }
 
     /// Sets each key's row, and a hash of it that is independent of the row.

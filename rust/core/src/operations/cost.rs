@@ -14,7 +14,7 @@ use crate::security::tag_bytes;
 pub struct Setting {
     pub operation: Operation,
     pub sizes: [usize; 2],
-    /// Of the sender's padded values.
+    /// Of the sender's padded values, or of all a sum's columns.
     pub value_length: usize,
     pub is_wasm: [bool; 2],
     pub is_link_slow: bool,
@@ -107,6 +107,10 @@ fn rr17(y: u64, x: u64) -> Bill {
 impl Setting {
     /// A slow link is taken as 50 Mbit/s with a round trip of 80 ms, and a fast one as 1 Gbit/s with 1 ms.
     pub fn nanoseconds(self, protocol: Protocol) -> u64 {
+        // The paper's own forms are slower than `circuit` at any size that matters, and may abort.
+        if protocol.method().is_some() && protocol != Protocol::Circuit {
+            return u64::MAX;
+        }
         let Bill { multiplications, symmetric, bytes, flights } = self.bill(protocol);
         let [first, second] = [0, 1].map(|side| {
             let (multiplication, slowdown) =
@@ -132,6 +136,7 @@ impl Setting {
             (Operation::PrivateId, Protocol::Vole) => {
                 vole(y, x) + vole(x, y).swapped() + self.membership(protocol)
             }
+            (_, Protocol::Circuit) => self.circuit(y, x),
             (_, Protocol::Rr17) => rr17(y, x) + sending(record * x),
             (_, Protocol::Vole) if self.is_malicious => {
                 vole(y, x) + vole_checks(y, x) + sending(record * x)
@@ -145,7 +150,36 @@ impl Setting {
                 };
                 ids + self.membership(protocol)
             }
+            _ if self.operation == Operation::Sum => self.membership(protocol) + self.transfer(x),
             _ => self.membership(protocol),
+        }
+    }
+
+    fn transfer(self, count: u64) -> Bill {
+        let (length, multiplications) = (self.value_length as u64, [BASE_SENDER, BASE_RECEIVER]);
+        Bill {
+            multiplications,
+            symmetric: [count * (50 + length); 2],
+            bytes: count * (4 + length),
+            flights: 4,
+        }
+    }
+
+    fn circuit(self, y: u64, x: u64) -> Bill {
+        let (slots, length) = (bin_count(y as usize) as u64, self.value_length as u64);
+        let is_silent = self.is_link_slow && slots > 4000;
+        let (each, bytes_each) = if is_silent { (3000, 90) } else { (1800, 300) };
+        // WebAssembly is slower at hashing OTs than at the other work.
+        let symmetric = [0, 1].map(|side| {
+            each * slots * if self.is_wasm[side] { 2 } else { 1 } + 400 * x * side as u64
+        });
+        let bytes = bytes_each * slots + 4 * x * (8 + length);
+        let matches = vole(y, 3 * x)
+            + Bill { multiplications: [BASE_SENDER, BASE_RECEIVER], symmetric, bytes, flights: 8 };
+        if length == 0 {
+            matches
+        } else {
+            matches + self.transfer(slots) + self.transfer(slots).swapped()
         }
     }
 

@@ -4,8 +4,9 @@
 //! test with the receiver's tags left in order, which links them to its items.
 
 use super::matches::{self, Matches};
-use super::tags::{self, TagIndex, evaluate_outputs, learn_outputs};
-use super::{Plan, Protocol, Set, Sizes};
+use super::tags::{TagIndex, evaluate_outputs, learn_outputs};
+use super::{Plan, Protocol, Role, Set, Sizes};
+use crate::bits::pack_blocks;
 use crate::context::{Context, messages};
 use crate::oprf::Learned;
 use crate::rpmt::dh;
@@ -13,7 +14,15 @@ use crate::security::tag_bytes;
 use crate::{Fields, Result};
 use hushset_kernels::Block;
 
-pub async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields> {
+pub async fn perform(run: &mut Context, set: &Set, order: &[u32], plan: Plan) -> Result<Fields> {
+    if plan.role == Role::Receiver {
+        receive(run, set, plan).await
+    } else {
+        send(run, set, order, plan).await
+    }
+}
+
+async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields> {
     let (digests, sizes) = (&set.items.digests, plan.sizes);
     let mut matches = Matches::none(sizes);
     if plan.protocol == Protocol::Dh {
@@ -28,14 +37,14 @@ pub async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields>
     Ok(set.items.report(run, &matches.own, Fields::default()).await)
 }
 
-pub async fn send(run: &mut Context, set: &Set, order: &[u32], plan: Plan) -> Result<Fields> {
+async fn send(run: &mut Context, set: &Set, order: &[u32], plan: Plan) -> Result<Fields> {
     let (shuffled, sizes) = (&set.items.digests, plan.sizes);
     let (length, mut message) = (tag_length(run, sizes.own, sizes.peer), Vec::new());
     if plan.protocol == Protocol::Dh {
         let theirs = swap_points(run, shuffled, sizes).await?.outputs;
         run.phase("match", 0.99).await;
         for members in messages(sizes.peer, length) {
-            tags::pack(&theirs[members.clone()], length, &mut message);
+            pack_blocks(&theirs[members.clone()], length, &mut message);
             run.channel.send(&message).await;
             run.advance(members.end, sizes.peer).await;
         }
@@ -43,7 +52,7 @@ pub async fn send(run: &mut Context, set: &Set, order: &[u32], plan: Plan) -> Re
         let mut evaluated = evaluate_outputs(run, set.items.whole_digests(), plan).await?;
         run.phase("match", 0.99).await;
         for places in messages(sizes.own, evaluated.ways() * length) {
-            tags::pack(evaluated.take(places.len()), length, &mut message);
+            pack_blocks(evaluated.take(places.len()), length, &mut message);
             run.channel.send(&message).await;
             run.advance(places.end, sizes.own).await;
         }

@@ -4,9 +4,9 @@
 //! receiver learns which of its items the sender holds, and their values. The sender learns nothing.
 
 use super::matches::{self, Matches};
-use super::tags::{self, TagIndex, evaluate_outputs, learn_outputs};
+use super::tags::{TagIndex, evaluate_outputs, learn_outputs};
 use super::{Plan, Set, Sizes};
-use crate::bits::xor_into;
+use crate::bits::{read_block, xor_into};
 use crate::context::{Context, SLICE, messages, slices};
 use crate::items::{Entry, Packed};
 use crate::security::tag_bytes;
@@ -61,8 +61,7 @@ pub async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields>
     let seed = |index: usize| [learned.outputs[index], digests[learned.placements[index].item()]];
     let mut own_tags = Vec::with_capacity(sizes.own);
     for slice in slices(sizes.own, SLICE / 4) {
-        own_tags
-            .extend(records.stretch(slice.map(seed), 16).map(|record| tags::read_block(record)));
+        own_tags.extend(records.stretch(slice.map(seed), 16).map(|record| read_block(record)));
         run.checkpoint().await;
     }
     let index =

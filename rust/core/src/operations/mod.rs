@@ -4,10 +4,12 @@
 
 mod cardinality;
 mod cost;
+mod hidden;
 mod intersect;
 mod lookup;
 mod matches;
 mod others;
+mod plan;
 mod private_id;
 mod protocol;
 mod shares;
@@ -16,8 +18,10 @@ mod tags;
 mod union;
 
 pub use cost::Setting;
+pub use plan::{Plan, Sizes, Terms};
 pub use protocol::Protocol;
 
+use crate::circuit::Program;
 use crate::context::Context;
 use crate::items::{Items, Values};
 use crate::{Fields, Result};
@@ -38,6 +42,8 @@ pub enum Operation {
     Union,
     PrivateId,
     Shares,
+    Threshold,
+    Compute,
 }
 
 /// Who learns the result.
@@ -60,49 +66,6 @@ pub enum Cargo {
     Amounts,
 }
 
-/// What both parties announced. Every later message's length follows from these.
-#[derive(Clone, Copy, Debug)]
-pub struct Sizes {
-    pub own: usize,
-    pub peer: usize,
-    /// The length that the cargo is padded to.
-    pub own_length: usize,
-    pub peer_length: usize,
-}
-
-/// All that was agreed for one operation.
-#[derive(Clone, Copy)]
-pub struct Plan {
-    pub protocol: Protocol,
-    pub reveal: Reveal,
-    pub columns: usize,
-    pub sizes: Sizes,
-}
-
-impl Plan {
-    /// A round figure above the memory that this party needs for the peer's items and for padding.
-    pub fn peer_memory(self, operation: Operation, role: Role) -> u64 {
-        let Sizes { own, peer, own_length, peer_length } = self.sizes;
-        // The OPRFs work through the peer's part as it arrives. `vole` holds one instance of it.
-        let each = if self.protocol.is_curve_work(operation) { 400 } else { 8 };
-        let fixed = match self.protocol {
-            Protocol::Vole => 100 * peer.min(1 << 17) as u64,
-            Protocol::Rr17 => 8000 * if role == Role::Sender { peer } else { own } as u64,
-            _ => 0,
-        };
-        let results = match (operation, role) {
-            (Operation::Lookup, _) => own.min(peer) as u64 * peer_length as u64,
-            (Operation::Shares, Role::Sender) => own as u64 * own_length as u64,
-            (Operation::Union, _) if self.reveal == Reveal::Both => {
-                (own + peer) as u64 * own_length.max(peer_length) as u64
-            }
-            _ => peer as u64 * peer_length as u64,
-        };
-        // A result is copied into the report, out to the host, and into the caller's values.
-        each * peer as u64 + fixed + 4 * results
-    }
-}
-
 /// A party's input, hashed. It has `values` or `amounts` as its cargo requires.
 pub struct Set {
     pub items: Items,
@@ -110,18 +73,25 @@ pub struct Set {
     pub amounts: Vec<u64>,
     /// What made the digests.
     pub hasher: Hasher,
+    /// For `compute`.
+    pub program: Option<Program>,
 }
 
 impl Operation {
     /// The protocols that this version has for the operation.
     pub fn protocols(self, is_malicious: bool) -> &'static [Protocol] {
+        use Protocol::*;
+        const AGGREGATES: [Protocol; 6] =
+            [Dh, PermutedOprf, Circuit, Psty19, Psty19Stash, Psty19Dual];
         match self {
-            Self::Intersect if is_malicious => &[Protocol::Vole, Protocol::Rr17],
+            Self::Intersect if is_malicious => &[Vole, Rr17],
             _ if is_malicious => &[],
-            Self::Intersect => &[Protocol::Kkrt, Protocol::Vole, Protocol::Dh, Protocol::Rr17],
-            Self::Lookup => &[Protocol::Kkrt, Protocol::Vole],
-            Self::PrivateId => &[Protocol::Dh, Protocol::PermutedOprf, Protocol::Vole],
-            _ => &[Protocol::Dh, Protocol::PermutedOprf],
+            Self::Intersect => &[Kkrt, Vole, Dh, Rr17],
+            Self::Lookup => &[Kkrt, Vole],
+            Self::PrivateId => &[Dh, PermutedOprf, Vole],
+            Self::Union | Self::Shares => &[Dh, PermutedOprf],
+            Self::Cardinality | Self::Sum => &AGGREGATES,
+            Self::Threshold | Self::Compute => &AGGREGATES[2..],
         }
     }
 
@@ -141,8 +111,9 @@ impl Operation {
         !matches!(self, Self::Union | Self::PrivateId)
     }
 
-    pub fn cargo(self, role: Role, reveal: Reveal) -> Cargo {
+    pub fn cargo(self, role: Role, reveal: Reveal, terms: Terms) -> Cargo {
         match (self, role) {
+            (Self::Compute, _) if terms.words[role as usize] > 0 => Cargo::Values,
             (Self::Lookup, Role::Sender) => Cargo::Values,
             (Self::Sum, Role::Sender) => Cargo::Amounts,
             (Self::Union | Self::Shares, Role::Sender) => Cargo::Items,
@@ -150,33 +121,50 @@ impl Operation {
             _ => Cargo::Nothing,
         }
     }
+}
 
-    /// Runs the receiver, and gives the result's fields.
-    pub async fn receive(self, run: &mut Context, set: Set, plan: Plan) -> Result<Fields> {
-        match self {
-            Self::Intersect => intersect::receive(run, &set, plan).await,
-            Self::Lookup => lookup::receive(run, &set, plan).await,
-            Self::Cardinality => cardinality::receive(run, &set, plan).await,
-            Self::Sum => sum::receive(run, &set, plan).await,
-            Self::Union => union::receive(run, &set, plan).await,
-            Self::PrivateId => private_id::receive(run, &set, plan).await,
-            Self::Shares => shares::receive(run, &set, plan).await,
+/// Runs this party, and gives the result's fields.
+pub async fn perform(run: &mut Context, mut set: Set, plan: Plan) -> Result<Fields> {
+    // In input order, most protocols would tell the receiver which of the sender's rows matched.
+    // `order` gives the member that is now in each place of the sender's digests.
+    let order = if plan.role == Role::Sender { set.items.shuffle(run).await } else { Vec::new() };
+    let (set, order) = (&set, &order[..]);
+    if let Some(shape) = plan.shape() {
+        return hidden::perform(run, set, order, plan, shape).await;
+    }
+    match (plan.operation, plan.role) {
+        (Operation::Intersect, _) => intersect::perform(run, set, order, plan).await,
+        (Operation::Lookup, Role::Receiver) => lookup::receive(run, set, plan).await,
+        (Operation::Lookup, Role::Sender) => lookup::send(run, set, order, plan).await,
+        (Operation::Cardinality, Role::Receiver) => cardinality::receive(run, set, plan).await,
+        (Operation::Cardinality, Role::Sender) => cardinality::send(run, set, plan).await,
+        (Operation::Sum, Role::Receiver) => sum::receive(run, set, plan).await,
+        (Operation::Sum, Role::Sender) => sum::send(run, set, order, plan).await,
+        (Operation::Union, Role::Receiver) => union::receive(run, set, plan).await,
+        (Operation::Union, Role::Sender) => union::send(run, set, order, plan).await,
+        (Operation::PrivateId, Role::Receiver) => private_id::receive(run, set, plan).await,
+        (Operation::PrivateId, Role::Sender) => private_id::send(run, set, order, plan).await,
+        (Operation::Shares, Role::Receiver) => shares::receive(run, set, plan).await,
+        (Operation::Shares, Role::Sender) => shares::send(run, set, order, plan).await,
+        (Operation::Threshold | Operation::Compute, _) => {
+            unreachable!("they have only circuit protocols")
         }
     }
+}
 
-    /// Runs the sender, and gives the result's fields.
-    pub async fn send(self, run: &mut Context, mut set: Set, plan: Plan) -> Result<Fields> {
-        // In input order, every operation would tell the receiver which of our rows matched.
-        // `order` gives the member that is now in each place of the digests.
-        let order = set.items.shuffle(run).await;
-        match self {
-            Self::Intersect => intersect::send(run, &set, &order, plan).await,
-            Self::Lookup => lookup::send(run, &set, &order, plan).await,
-            Self::Cardinality => cardinality::send(run, &set, plan).await,
-            Self::Sum => sum::send(run, &set, &order, plan).await,
-            Self::Union => union::send(run, &set, &order, plan).await,
-            Self::PrivateId => private_id::send(run, &set, &order, plan).await,
-            Self::Shares => shares::send(run, &set, &order, plan).await,
-        }
+/// Sends our share if the peer may learn the result, and gives the peer's if we may.
+async fn open(
+    run: &mut Context,
+    share: &[u8],
+    role: Role,
+    reveal: Reveal,
+) -> Result<Option<Vec<u8>>> {
+    if reveal == Reveal::Both {
+        return run.channel.swap(share, role == Role::Receiver).await.map(Some);
     }
+    if (reveal == Reveal::Receiver) == (role == Role::Receiver) {
+        return run.channel.receive(share.len()).await.map(Some);
+    }
+    run.channel.send(share).await;
+    Ok(None)
 }

@@ -1,6 +1,7 @@
 //! The protocols by name.
 
 use super::Operation;
+use crate::circuit::Method;
 use crate::rpmt::Construction;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,6 +11,10 @@ pub enum Protocol {
     Rr17,
     Dh,
     PermutedOprf,
+    Circuit,
+    Psty19,
+    Psty19Stash,
+    Psty19Dual,
 }
 
 impl Protocol {
@@ -20,6 +25,21 @@ impl Protocol {
             Self::Rr17 => "rr17",
             Self::Dh => "dh",
             Self::PermutedOprf => "permuted-oprf",
+            Self::Circuit => "circuit",
+            Self::Psty19 => "psty19",
+            Self::Psty19Stash => "psty19-stash",
+            Self::Psty19Dual => "psty19-dual",
+        }
+    }
+
+    /// Present if it is a circuit PSI.
+    pub fn method(self) -> Option<Method> {
+        match self {
+            Self::Circuit => Some(Method::Fast),
+            Self::Psty19 => Some(Method::Stashless),
+            Self::Psty19Stash => Some(Method::Stash),
+            Self::Psty19Dual => Some(Method::Dual),
+            _ => None,
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Plan, Protocol};
 use crate::Result;
+use crate::bits::read_block;
 use crate::context::{Context, SLICE, slices};
 use crate::hashing::Placement;
 use crate::hashing::index::{BATCH, Index};
@@ -37,17 +38,6 @@ pub async fn evaluate_outputs(
             vole::send(run, digests, plan.sizes.peer).await?
         }
     }))
-}
-
-/// Lays the first `length` bytes of each block end to end.
-#[inline(never)]
-pub fn pack(blocks: &[Block], length: usize, message: &mut Vec<u8>) {
-    // Whole blocks are written, each over the tail of the last, as that is one instruction.
-    message.resize(blocks.len() * length + 16, 0);
-    for (index, block) in blocks.iter().enumerate() {
-        message[index * length..][..16].copy_from_slice(&block.to_le_bytes());
-    }
-    message.truncate(blocks.len() * length);
 }
 
 /// One of our tags, found in one of the sender's records.
@@ -170,14 +160,4 @@ impl TagIndex {
         }
         hits
     }
-}
-
-/// The first 16 bytes, or all that there are.
-#[inline(always)]
-pub fn read_block(bytes: &[u8]) -> Block {
-    #[cold]
-    fn read_short(bytes: &[u8]) -> Block {
-        bytes.iter().rev().fold(0, |block, &byte| block << 8 | Block::from(byte))
-    }
-    bytes.first_chunk().map_or_else(|| read_short(bytes), |block| Block::from_le_bytes(*block))
 }

@@ -19,12 +19,23 @@ fn input(digests: &[Block], placement: Placement) -> Block {
 
 pub async fn receive(run: &mut Context, digests: &[Block], peer_size: usize) -> Result<Learned> {
     run.phase("setup", 0.3).await;
-    let (bins, seed) = (bin_count(digests.len()), run.rng.random::<[Block; 2]>());
+    let seed = run.rng.random::<[Block; 2]>();
     run.channel.send(bytemuck::bytes_of(&seed)).await;
-    let mut oprf = kkrt::Receiver::setup(run, kkrt::code_width(WAYS * peer_size), bins).await?;
-    let mut placements = cuckoo::place(run, &Positions::new(seed, bins), digests).await?;
-
+    let positions = Positions::new(seed, bin_count(digests.len()), WAYS);
+    let (placements, _) = cuckoo::place(run, &positions, digests, 0).await?;
     run.phase("oprf", 0.8).await;
+    learn(run, digests, placements, WAYS * peer_size).await
+}
+
+/// The outputs of a cuckoo table's items, in the order of their bins. The peer makes `evaluations` in all.
+pub async fn learn(
+    run: &mut Context,
+    digests: &[Block],
+    mut placements: Vec<Placement>,
+    evaluations: usize,
+) -> Result<Learned> {
+    let bins = placements.len();
+    let mut oprf = kkrt::Receiver::setup(run, kkrt::code_width(evaluations), bins).await?;
     let mut outputs = Secret::with_capacity(bins);
     let mut inputs = Vec::new();
     for chunk in slices(bins, CHUNK) {
@@ -76,13 +87,22 @@ fn drop_empty_bins(
 
 pub async fn send(run: &mut Context, digests: &[Block], peer_size: usize) -> Result<Evaluated> {
     run.phase("setup", 0.3).await;
-    let (bins, total) = (bin_count(peer_size), WAYS * digests.len());
-    let positions = Positions::new(run.channel.receive_value().await?, bins);
-    let mut oprf = kkrt::Sender::setup(run, kkrt::code_width(total), bins).await?;
-    let mut groups =
-        Groups::deal(run, bins, digests, &|digests, bins| positions.extend(digests, bins)).await;
-
+    let positions = Positions::new(run.channel.receive_value().await?, bin_count(peer_size), WAYS);
     run.phase("oprf", 0.8).await;
+    evaluate(run, digests, &positions).await
+}
+
+/// The outputs of each item in each of its bins.
+pub async fn evaluate(
+    run: &mut Context,
+    digests: &[Block],
+    positions: &Positions,
+) -> Result<Evaluated> {
+    let (bins, ways, total) = (positions.bins(), positions.ways, positions.ways * digests.len());
+    let mut groups =
+        Groups::deal(run, bins, ways, digests, &|digests, bins| positions.extend(digests, bins))
+            .await;
+    let mut oprf = kkrt::Sender::setup(run, kkrt::code_width(total), bins).await?;
     let mut done = 0;
     for (group, chunk) in slices(bins, CHUNK).enumerate() {
         oprf.next_chunk(run, chunk.len()).await?;
@@ -94,5 +114,5 @@ pub async fn send(run: &mut Context, digests: &[Block], peer_size: usize) -> Res
         }
         run.advance(done + chunk.end, total + bins).await;
     }
-    Ok(Evaluated::Binned { groups, taken: Secret::default() })
+    Ok(Evaluated::Binned { groups, ways, taken: Secret::default() })
 }

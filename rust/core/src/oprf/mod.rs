@@ -13,8 +13,8 @@ mod tests;
 pub mod vole;
 
 use crate::context::{Context, SLICE, slices};
+use crate::hashing::Placement;
 use crate::hashing::simple::Groups;
-use crate::hashing::{Placement, WAYS};
 use hushset_kernels::{Block, Secret};
 
 /// The receiver's outputs, in no particular order.
@@ -41,7 +41,7 @@ impl Learned {
 /// The sender's outputs, to be taken in the order of the items.
 pub enum Evaluated {
     /// One for each of an item's bins.
-    Binned { groups: Groups, taken: Secret<Block> },
+    Binned { groups: Groups, ways: usize, taken: Secret<Block> },
     /// One for each item.
     Listed { outputs: Secret<Block>, next: usize },
 }
@@ -53,14 +53,14 @@ impl Evaluated {
 
     /// How many outputs an item has.
     pub fn ways(&self) -> usize {
-        if matches!(self, Self::Binned { .. }) { WAYS } else { 1 }
+        if let Self::Binned { ways, .. } = self { *ways } else { 1 }
     }
 
     /// The outputs of the next `items` items.
     pub fn take(&mut self, items: usize) -> &[Block] {
         match self {
-            Self::Binned { groups, taken } => {
-                taken.resize(items * WAYS, 0);
+            Self::Binned { groups, ways, taken } => {
+                taken.resize(items * *ways, 0);
                 groups.collect(taken);
                 taken
             }

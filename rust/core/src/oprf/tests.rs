@@ -108,7 +108,7 @@ fn the_input_includes_the_hash_index() {
         binned::send(run, &[digest], 1).await
     });
     let (outputs, positions) =
-        (evaluated.unwrap().take(1).to_vec(), Positions::new(seed, bins).of(digest));
+        (evaluated.unwrap().take(1).to_vec(), Positions::new(seed, bins, WAYS).of(digest));
     assert_eq!(
         [0, 1, 2].map(|way| learned[positions[way] as usize] == outputs[way]),
         [true, false, false]

@@ -16,7 +16,7 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(request: Request) -> Self {
-        let extremes = Extremes::new(request.columns);
+        let extremes = Extremes::new(request.terms.words[1]);
         Self { request, items: Column::default(), values: Column::default(), extremes }
     }
 

@@ -7,8 +7,8 @@ use super::request::Request;
 use crate::channel::Channel;
 use crate::context::Context;
 use crate::error::printable;
-use crate::limits::{MAX_ITEMS, MAX_LENGTH, MAX_PADDED_BYTES, MAX_RR17};
-use crate::operations::{Operation, Protocol, Reveal, Role, Setting, Sizes};
+use crate::limits::{MAX_LENGTH, MAX_PADDED_BYTES};
+use crate::operations::{Operation, Plan, Protocol, Reveal, Role, Setting, Sizes};
 use crate::suite::{Primitives, Rng, Suite};
 use crate::{Code, Error, Fields, Result};
 
@@ -155,35 +155,38 @@ pub async fn exchange_sizes(
         check_padded_bytes(
             "The sender's",
             if request.role == Role::Sender { own } else { peer },
-            8 * request.columns,
+            8 * request.terms.words[1],
         )?;
     }
     Ok(Sizes { own, peer, own_length, peer_length })
 }
 
-/// If more than one protocol is left, the receiver names the cheapest.
-pub async fn pick_protocol(
+/// If more than one protocol is left, the receiver names the cheapest that takes these sizes.
+pub async fn make_plan(
     run: &mut Context,
     request: &Request,
     menu: Menu,
     sizes: Sizes,
-) -> Result<Protocol> {
-    let Menu { protocols, is_wasm } = menu;
+) -> Result<Plan> {
+    let (Menu { protocols, is_wasm }, &Request { operation, role, reveal, terms, .. }) =
+        (menu, request);
+    let plan = |protocol| Plan { operation, role, protocol, reveal, terms, sizes };
     let protocol = if let [only] = protocols[..] {
         only
-    } else if request.role == Role::Receiver {
+    } else if role == Role::Receiver {
         let setting = Setting {
-            operation: request.operation,
+            operation,
             sizes: [sizes.own, sizes.peer],
-            value_length: sizes.peer_length,
+            value_length: sizes.peer_length.max(8 * terms.words[1]),
             is_wasm,
             is_link_slow: run.is_link_slow,
             is_malicious: run.is_malicious,
         };
-        let cheapest = protocols
-            .into_iter()
-            .min_by_key(|&protocol| setting.nanoseconds(protocol))
-            .expect("the hellos had one in common");
+        let cost = |&protocol: &Protocol| {
+            (plan(protocol).check_limits().is_err(), setting.nanoseconds(protocol))
+        };
+        let cheapest =
+            protocols.into_iter().min_by_key(cost).expect("the hellos had one in common");
         run.channel.send(cheapest.name().as_bytes()).await;
         cheapest
     } else {
@@ -191,17 +194,7 @@ pub async fn pick_protocol(
         let named = protocols.into_iter().find(|protocol| protocol.name().as_bytes() == name);
         named.ok_or_else(|| Error::misbehaved("a choice of protocol that was not offered"))?
     };
-    if protocol.is_curve_work(request.operation) && sizes.peer > MAX_ITEMS {
-        return Err(Code::LimitExceeded.error(format!("{} holds the peer's points, and this engine holds at most {MAX_ITEMS}. Use the native engine.", protocol.name())));
-    }
-    if protocol == Protocol::Rr17
-        && if request.role == Role::Receiver { sizes.own } else { sizes.peer } > MAX_RR17
-    {
-        let message =
-            format!("On this engine, rr17 takes a receiver of at most {MAX_RR17} items. Use vole.");
-        return Err(Code::LimitExceeded.error(message));
-    }
-    Ok(protocol)
+    plan(protocol).check_limits().map(|()| plan(protocol))
 }
 
 fn check_padded_bytes(whose: &str, count: usize, length: usize) -> Result<()> {

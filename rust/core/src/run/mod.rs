@@ -2,9 +2,11 @@
 
 mod draft;
 mod handshake;
+mod options;
 mod request;
 mod script;
 mod step;
+mod terms;
 
 pub use step::{Payload, Step};
 

@@ -1,14 +1,17 @@
 //! What a host asks for, checked before any input is read.
 
+use super::options::{number, one_of};
+use super::terms::{self, Stated};
+use crate::circuit::Program;
 use crate::error::printable;
-use crate::limits::{MAX_ANNOUNCED, MAX_COLUMNS, MAX_SCALE};
-use crate::operations::{Cargo, Operation, Protocol, Reveal, Role};
+use crate::limits::MAX_ANNOUNCED;
+use crate::operations::{Cargo, Operation, Protocol, Reveal, Role, Terms};
 use crate::suite::Suite;
 use crate::{Code, Fields, Result};
 use std::ops::RangeInclusive;
 
 const ROLES: [(&str, Role); 2] = [("receiver", Role::Receiver), ("sender", Role::Sender)];
-const OPERATIONS: [(&str, Operation); 7] = [
+const OPERATIONS: [(&str, Operation); 9] = [
     ("intersect", Operation::Intersect),
     ("lookup", Operation::Lookup),
     ("cardinality", Operation::Cardinality),
@@ -16,9 +19,11 @@ const OPERATIONS: [(&str, Operation); 7] = [
     ("union", Operation::Union),
     ("privateId", Operation::PrivateId),
     ("shares", Operation::Shares),
+    ("threshold", Operation::Threshold),
+    ("compute", Operation::Compute),
 ];
 
-const OPTIONS: [&str; 16] = [
+const OPTIONS: [&str; 14] = [
     "operation",
     "role",
     "engine",
@@ -32,8 +37,6 @@ const OPTIONS: [&str; 16] = [
     "padLengthTo",
     "maxPeerSize",
     "minPeerSize",
-    "columns",
-    "scale",
     "gated",
 ];
 
@@ -43,7 +46,8 @@ pub struct Request {
     pub reveal: Reveal,
     pub is_malicious: bool,
     pub cargo: Cargo,
-    pub columns: usize,
+    pub terms: Terms,
+    pub program: Option<Program>,
     pub pad_to: Option<usize>,
     pub pad_length_to: Option<usize>,
     pub peer_sizes: RangeInclusive<usize>,
@@ -55,7 +59,9 @@ pub struct Request {
 
 impl Request {
     pub fn parse(fields: &Fields) -> Result<Self> {
-        if let Some(name) = fields.names().find(|name| !OPTIONS.contains(name)) {
+        if let Some(name) = fields.names().find(|name| {
+            !OPTIONS.contains(name) && terms::OPTIONS.iter().all(|option| option.0 != *name)
+        }) {
             return Err(Code::InvalidInput
                 .error(format!("There is no option '{}'.", printable(name.as_bytes()))));
         }
@@ -77,32 +83,28 @@ impl Request {
         }
         let fast_suites: Vec<_> =
             Suite::ALL.into_iter().filter(|suite| suite.is_fast_here()).map(Suite::name).collect();
-        let mut offer = Fields::default()
+        let offer = Fields::default()
             .with("role", role_name)
             .with("engine", fields.text("engine").unwrap_or("native"))
             .with("link", link)
-            .with(
-                "protocol",
-                protocols(
-                    fields,
-                    &format!("{security} {operation_name}"),
-                    operation.protocols(is_malicious),
-                )?,
-            )
             .with("suite", fields.text("suites").unwrap_or(&fast_suites.join(",")))
             .with("!operation", operation_name)
             .with("!reveal", reveal_name)
             .with("!security", security)
             .with("!normalize", fields.text("normalize").unwrap_or("none"));
-        let (columns, scale) = (
-            sum_option(fields, operation, "columns", 1..=MAX_COLUMNS)?,
-            sum_option(fields, operation, "scale", 0..=MAX_SCALE)?,
-        );
-        for (name, value) in [("!columns", columns), ("!scale", scale.filter(|&scale| scale > 0))] {
-            if let Some(value) = value {
-                offer = offer.with(name, value);
-            }
-        }
+        let Stated { terms, program, offer } =
+            terms::parse(fields, operation_name, operation, offer)?;
+        // The membership test would show the receiver the exact size.
+        let can_honour = |protocol: &&Protocol| {
+            protocol.method().is_some() || !terms.hides_size && terms.noise.is_none()
+        };
+        let known: Vec<_> = operation
+            .protocols(is_malicious)
+            .iter()
+            .filter(can_honour)
+            .map(|protocol| protocol.name())
+            .collect();
+        let offer = offer.with("protocol", protocols(fields, operation_name, &known)?);
 
         let least = number(fields, "minPeerSize")?.unwrap_or(0);
         let most = number(fields, "maxPeerSize")?.unwrap_or(MAX_ANNOUNCED).min(MAX_ANNOUNCED);
@@ -116,22 +118,29 @@ impl Request {
                 "padTo cannot hide a size in {operation_name}, whose result gives it away."
             )));
         }
-        let cargo = operation.cargo(role, reveal);
-        if pad_length_to.is_some() && !matches!(cargo, Cargo::Items | Cargo::Values) {
+        let cargo = operation.cargo(role, reveal, terms);
+        if pad_length_to.is_some()
+            && (program.is_some() || !matches!(cargo, Cargo::Items | Cargo::Values))
+        {
             return Err(Code::InvalidInput
                 .error("padLengthTo is only for a party whose items or values are sent."));
         }
-        let (columns, peer_sizes) = (columns.unwrap_or(1), least..=most);
+        // A program fixes the length of its values, which must not show that a padded set is empty.
+        let pad_length_to = program
+            .as_ref()
+            .map(|program| program.bits[role as usize].div_ceil(8))
+            .or(pad_length_to);
         Ok(Self {
             role,
             operation,
             reveal,
             is_malicious,
             cargo,
-            columns,
+            terms,
+            program,
             pad_to,
             pad_length_to,
-            peer_sizes,
+            peer_sizes: least..=most,
             is_gated: fields.bytes("gated").is_some(),
             offer,
         })
@@ -139,60 +148,15 @@ impl Request {
 }
 
 /// The list of protocols that the hello offers.
-fn protocols(fields: &Fields, what: &str, known: &[Protocol]) -> Result<String> {
-    let known: Vec<_> = known.iter().map(|protocol| protocol.name()).collect();
+fn protocols(fields: &Fields, operation_name: &str, known: &[&str]) -> Result<String> {
     match fields.text("protocol").unwrap_or("auto") {
         "auto" => Ok(known.join(",")),
         name if known.contains(&name) => Ok(name.into()),
         name => {
             let (name, known) = (printable(name.as_bytes()), known.join(", "));
-            Err(Code::Unsupported
-                .error(format!("A {what} has no protocol '{name}'. Use auto, {known}.")))
-        }
-    }
-}
-
-fn sum_option(
-    fields: &Fields,
-    operation: Operation,
-    name: &str,
-    range: RangeInclusive<usize>,
-) -> Result<Option<usize>> {
-    match number(fields, name)? {
-        Some(_) if operation != Operation::Sum => {
-            Err(Code::InvalidInput.error(format!("{name} is only for sum.")))
-        }
-        Some(value) if !range.contains(&value) => Err(Code::InvalidInput.error(format!(
-            "{name} must be from {} to {}.",
-            range.start(),
-            range.end()
-        ))),
-        value => Ok(value),
-    }
-}
-
-/// The named choice, or the first if the field is absent.
-fn one_of<T: Copy>(
-    fields: &Fields,
-    name: &str,
-    choices: &[(&'static str, T)],
-) -> Result<(&'static str, T)> {
-    let given = fields.bytes(name).unwrap_or(choices[0].0.as_bytes());
-    choices.iter().copied().find(|choice| choice.0.as_bytes() == given).ok_or_else(|| {
-        let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
-        Code::InvalidInput.error(format!("{name} must be '{}'.", names.join("' or '")))
-    })
-}
-
-/// A number too large for this platform becomes its largest, which is past every limit.
-fn number(fields: &Fields, name: &str) -> Result<Option<usize>> {
-    if fields.bytes(name).is_none() {
-        return Ok(None);
-    }
-    match fields.text(name).and_then(|text| text.parse::<u64>().ok()) {
-        Some(value) => Ok(Some(value.try_into().unwrap_or(usize::MAX))),
-        None => {
-            Err(Code::InvalidInput.error(format!("{name} must be a whole number, zero or more.")))
+            Err(Code::Unsupported.error(format!(
+                "With these options, {operation_name} has no protocol '{name}'. Use auto, {known}."
+            )))
         }
     }
 }

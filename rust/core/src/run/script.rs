@@ -6,7 +6,7 @@ use super::request::Request;
 use crate::channel::Channel;
 use crate::context::{Context, Demand, Mailbox};
 use crate::items::{Column, Items, Values, amounts};
-use crate::operations::{Cargo, Operation, Plan, Protocol, Role, Set};
+use crate::operations::{self, Cargo, Operation, Protocol, Set};
 use crate::suite::Rng;
 use crate::{Code, Fields, Result};
 use std::rc::Rc;
@@ -18,7 +18,7 @@ pub async fn perform(
     mut rng: Rng,
     mailbox: Rc<Mailbox>,
 ) -> Result<Fields> {
-    let Draft { request, items, values, .. } = draft;
+    let Draft { mut request, items, values, .. } = draft;
     let agreement = handshake::exchange_hellos(&mut channel, &mut rng, &request).await?;
     let run = &mut Context::new(channel, rng, agreement.primitives, mailbox);
     run.is_link_slow = agreement.is_link_slow;
@@ -29,26 +29,18 @@ pub async fn perform(
         if request.operation.protocols(false).contains(&Protocol::Kkrt) { 0.15 } else { 0.01 },
     )
     .await;
-    let (set, length) = prepare(run, &request, items, values).await?;
+    let (set, length) = prepare(run, &mut request, items, values).await?;
     let (skipped, duplicates) = (set.items.skipped, set.items.duplicates());
     let sizes = handshake::exchange_sizes(run, &request, set.items.digests.len(), length).await?;
-    let protocol = handshake::pick_protocol(run, &request, agreement.menu, sizes).await?;
-    let plan = Plan { protocol, reveal: request.reveal, columns: request.columns, sizes };
+    let plan = handshake::make_plan(run, &request, agreement.menu, sizes).await?;
     if request.is_gated {
-        run.ask_host(Demand {
-            peer_size: sizes.peer,
-            memory: plan.peer_memory(request.operation, request.role),
-        })
-        .await;
+        run.ask_host(Demand { peer_size: sizes.peer, memory: plan.peer_memory() }).await;
     }
-    let result = match request.role {
-        Role::Receiver => request.operation.receive(run, set, plan).await?,
-        Role::Sender => request.operation.send(run, set, plan).await?,
-    };
+    let result = operations::perform(run, set, plan).await?;
 
     assert!(run.is_closed(), "no result is released before the closing digests agree");
     Ok(result
-        .with("protocol", protocol.name())
+        .with("protocol", plan.protocol.name())
         .with("suite", run.primitives.suite.name())
         .with("peerSize", sizes.peer)
         .with("skipped", skipped)
@@ -59,7 +51,7 @@ pub async fn perform(
 /// The set, and the length that its cargo will be padded to.
 async fn prepare(
     run: &mut Context,
-    request: &Request,
+    request: &mut Request,
     items: Column,
     values: Column,
 ) -> Result<(Set, usize)> {
@@ -68,7 +60,7 @@ async fn prepare(
     let (values, amounts) = match request.cargo {
         Cargo::Nothing => Default::default(),
         Cargo::Amounts => {
-            (Values::default(), amounts::merge(run, &items, &values, request.columns).await)
+            (Values::default(), amounts::merge(run, &items, &values, request.terms.words[1]).await)
         }
         cargo => (Values::collect(run, &items, values, cargo == Cargo::Values).await?, Vec::new()),
     };
@@ -88,7 +80,7 @@ async fn prepare(
         return Err(Code::InvalidInput.error(message));
     }
     items.pad(run, request.pad_to.unwrap_or(items.distinct)).await?;
-    Ok((Set { items, values, amounts, hasher }, length))
+    Ok((Set { items, values, amounts, hasher, program: request.program.take() }, length))
 }
 
 /// A list of `name sent received`.

@@ -4,13 +4,14 @@
 //! Every ciphertext has the same width, whatever it holds.
 
 mod silent;
-mod supply;
+pub mod supply;
 #[cfg(test)]
 mod tests;
 
 use crate::Result;
-use crate::bits::Bits;
+use crate::bits::{Bits, mask};
 use crate::context::{Context, messages, slices};
+use crate::items::amounts::words;
 use crate::ot::extension::BATCH;
 use crate::suite::Stretcher;
 use hushset_kernels::{Block, Secret};
@@ -78,4 +79,22 @@ pub async fn choose(
     }
     run.discard(keys).await;
     Ok(())
+}
+
+/// Chooses, and adds up each column of 64-bit words: the pad, plus the ciphertext where the choice is one.
+pub async fn choose_and_add(
+    run: &mut Context,
+    choices: &Bits,
+    count: usize,
+    columns: usize,
+) -> Result<Vec<u64>> {
+    let mut totals = vec![0u64; columns];
+    let mut open = |number, pad: &mut [u8], ciphertext: &[u8]| {
+        let if_chosen = u64::from_le_bytes([mask(choices.get(number)); 8]);
+        for (total, (pad, correction)) in totals.iter_mut().zip(words(pad).zip(words(ciphertext))) {
+            *total = total.wrapping_add(pad).wrapping_add(correction & if_chosen);
+        }
+    };
+    choose(run, choices, count, 8 * columns, &mut open).await?;
+    Ok(totals)
 }

@@ -8,9 +8,33 @@ use crate::ot::{ChosenKeys, KeyPairs};
 
 /// From here, the four bytes that each OT saves outweigh a round trip and the trees.
 pub const SILENT_FROM: usize = 1 << 18;
+/// All the trees are sent first and kept, which by here takes hundreds of megabytes.
+const SILENT_UNTIL: usize = 1 << 28;
 
 fn is_silent(run: &Context, total: usize) -> bool {
-    run.is_link_slow && total >= SILENT_FROM
+    run.is_link_slow && (SILENT_FROM..SILENT_UNTIL).contains(&total)
+}
+
+/// Either end of a supply.
+pub enum Ots {
+    Choosing(Receiver),
+    Offering(Sender),
+}
+
+impl Ots {
+    /// For at most `total` OTs.
+    pub async fn setup(run: &mut Context, is_choosing: bool, total: u64) -> Result<Self> {
+        let total = total.min(SILENT_UNTIL as u64) as usize;
+        Ok(if is_choosing {
+            Self::Choosing(Receiver::setup(run, total).await?)
+        } else {
+            Self::Offering(Sender::setup(run, total).await?)
+        })
+    }
+
+    pub fn is_choosing(&self) -> bool {
+        matches!(self, Self::Choosing(_))
+    }
 }
 
 pub enum Sender {

@@ -5,9 +5,10 @@
 
 use super::cut_and_choose::Pools;
 use super::parameters::Parameters;
-use crate::bits::{Bits, pack_numbers, unpack_numbers};
+use crate::bits::{Bits, Reader, Writer};
 use crate::context::{Context, slices};
 use crate::{Error, Result};
+use std::ops::Range;
 
 /// Entries in one message.
 const MESSAGE: usize = 1 << 16;
@@ -24,9 +25,9 @@ pub async fn send(
 ) -> Vec<u32> {
     let (mut pi, mut taken) = (Vec::with_capacity(parameters.filter), [0; 2]);
     for positions in slices(parameters.filter, MESSAGE) {
-        pi.resize(positions.end, 0);
-        assign(filter, &pools, &mut taken, positions.start, &mut pi[positions.clone()]);
-        run.channel.send(&pack_numbers(&pi[positions.clone()], width(parameters))).await;
+        let message =
+            assign(filter, &pools, &mut taken, positions.clone(), width(parameters), &mut pi);
+        run.channel.send(&message).await;
         run.advance(positions.end, 2 * parameters.filter).await;
     }
     run.discard(pools.ones).await;
@@ -34,14 +35,25 @@ pub async fn send(
     pi
 }
 
+/// Extends π, and gives the new entries as a message.
 #[inline(never)]
-fn assign(filter: &Bits, pools: &Pools, taken: &mut [usize; 2], first: usize, pi: &mut [u32]) {
-    let pools = [&pools.zeros[..], &pools.ones[..]];
-    for (position, ot) in (first..).zip(pi) {
+fn assign(
+    filter: &Bits,
+    pools: &Pools,
+    taken: &mut [usize; 2],
+    positions: Range<usize>,
+    width: usize,
+    pi: &mut Vec<u32>,
+) -> Vec<u8> {
+    let (pools, mut message) =
+        ([&pools.zeros[..], &pools.ones[..]], Writer::new(positions.len() * width));
+    for position in positions {
         let pool = usize::from(filter.get(position) | (taken[0] == pools[0].len()));
-        *ot = pools[pool][taken[pool]];
+        pi.push(pools[pool][taken[pool]]);
+        message.push(pi[position], width);
         taken[pool] += 1;
     }
+    message.finish()
 }
 
 /// `is_used` starts as the opened OTs.
@@ -54,8 +66,8 @@ pub async fn receive(
     for positions in slices(parameters.filter, MESSAGE) {
         let message =
             run.channel.receive((positions.len() * width(parameters)).div_ceil(8)).await?;
-        pi.resize(positions.end, 0);
-        unpack_numbers(&message, width(parameters), &mut pi[positions.clone()]);
+        let message = Reader::new(message);
+        pi.extend((0..positions.len()).map(|index| message.get(index, width(parameters))));
         if !are_all_new(&pi[positions.clone()], parameters.ots, &mut is_used) {
             return Err(Error::misbehaved(
                 "a permutation that repeats an OT, or has one that was opened or never made",
