@@ -5,7 +5,7 @@ import { ensureChromium, ensureServers, WASM_TARGET } from './lib/setup.js'
 import { nodeTool, run } from './lib/shell.js'
 
 await compilePackage()
-compileSeededEngines()
+await compileSeededEngines()
 await ensureChromium()
 ensureServers()
 

@@ -7,7 +7,7 @@ import type { ListKind } from './types.js'
 export const MAX_LINES = 1000
 export const MAX_LINE_LENGTH = 200
 
-export type Entry = string | [item: string, value: string | bigint]
+export type Entry = string | [item: string, value: string | bigint | Record<string, bigint>]
 
 const ITEMS: Record<Role, string[]> = {
   receiver: ['heron', 'otter', 'lynx', 'puffin', 'badger'],
@@ -29,6 +29,17 @@ function split(line: string): [string, string] {
   return [item, value]
 }
 
+function wholeNumber(text: string): bigint {
+  if (!/^[+-]?\d+$/.test(text)) throw new Error(`needs a whole number in plain digits, not “${text}”`)
+  return BigInt(text)
+}
+
+/** A list whose numbers a circuit knows by this name. */
+function named(name: string, sampleValues: number[]): Kind {
+  const read = (line: string): Entry => [split(line)[0], { [name]: wholeNumber(split(line)[1]) }]
+  return { hint: `Item, then a comma and a ${name} up to 10000`, variable: `${name}ByItem`, sampleValues, read }
+}
+
 export const KINDS: Record<ListKind, Kind> = {
   items: { hint: 'One item on each line', variable: 'list', read: (line) => line },
   texts: {
@@ -41,12 +52,10 @@ export const KINDS: Record<ListKind, Kind> = {
     hint: 'Item, then a comma and a whole number',
     variable: 'amountByItem',
     sampleValues: [120, 75, 40, 310, 15, 60],
-    read(line) {
-      const [item, amount] = split(line)
-      if (!/^[+-]?\d+$/.test(amount)) throw new Error(`needs a whole number in plain digits, not “${amount}”`)
-      return [item, BigInt(amount)]
-    },
+    read: (line) => [split(line)[0], wholeNumber(split(line)[1])],
   },
+  budgets: named('budget', [50, 100, 80, 60, 20]),
+  prices: named('price', [120, 75, 40, 310, 15, 60]),
 }
 
 export function sampleList(role: Role, kind: ListKind): string {

@@ -15,10 +15,12 @@ function columns(named: Record<string, Array<Node | string>>): HTMLElement {
 }
 
 export function outcome(result: Result, list: Entry[]): HTMLElement[] {
-  const { items, values, size, sum, ids, universe, shares } = result
+  const { items, values, size, sum, reached, isReleased, total, ids, universe, shares } = result
   const figures: Figure[] = []
   if (size !== undefined) figures.push(['In common', count(size)])
   if (sum !== undefined) figures.push(['Sum', count(sum)])
+  if (reached !== undefined) figures.push(['Reached', reached ? 'Yes' : 'No'])
+  if (total !== undefined) figures.push(['Total', isReleased ? count(total) : 'Withheld'])
   figures.push(['Size of the other list', count(result.stats.peerSize)])
   const tiles = element('dl', { class: 'figures' })
   showFigures(tiles, figures)

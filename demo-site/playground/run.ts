@@ -6,17 +6,17 @@ import type { Operation, Options, Result } from './types.js'
 
 export const ROLES = ['receiver', 'sender'] as const
 
-type Method = (input: Entry[], options: Options) => Promise<Result>
+type Method = (input: Entry[], options: object) => Promise<Result>
 
 export async function run(
-  { name }: Operation,
+  { name, circuit }: Operation,
   lists: Record<Role, Entry[]>,
   options: Options,
   signal: AbortSignal,
 ): Promise<Record<Role, Result>> {
   const sessions = await pair({ signal })
   const call = (session: Session): Promise<Result> =>
-    (Reflect.get(session, name) as Method).call(session, lists[session.role], options)
+    (Reflect.get(session, name) as Method).call(session, lists[session.role], { ...options, circuit: circuit?.value })
   const [receiver, sender] = await Promise.allSettled([call(sessions[0]), call(sessions[1])])
   await Promise.all(sessions.map((session) => session.close()))
   if (receiver.status === 'fulfilled' && sender.status === 'fulfilled') {
@@ -28,17 +28,18 @@ export async function run(
 }
 
 /** `results` name the fields that each side gets. */
-export function codeFor({ name, lists }: Operation, options: Options, results: Record<Role, Result>): string {
+export function codeFor({ name, lists, circuit }: Operation, options: Options, results: Record<Role, Result>): string {
   const written = Object.entries(options).map(
     ([key, value]) => `${key}: ${typeof value === 'string' ? `'${value}'` : value}`,
   )
+  if (circuit) written.unshift('circuit: affordable')
   const callOf = (role: Role): string => {
     const input = KINDS[lists?.[role] ?? 'items'].variable
     const fields = Object.keys(results[role]).filter((field) => field !== 'stats')
     const call = `await session.${name}(${input}${written.length > 0 ? `, { ${written.join(', ')} }` : ''})`
     return fields.length > 0 ? `const { ${fields.join(', ')} } = ${call}` : call
   }
-  return `// The receiver, in Node or in a page whose origin the sender allows
+  return `${circuit ? `// Both sides\n${circuit.code}\n` : ''}// The receiver, in Node or in a page whose origin the sender allows
 import { connect } from 'hushset'
 const session = await connect('ws://localhost:9000')
 ${callOf('receiver')}

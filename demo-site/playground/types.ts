@@ -1,9 +1,9 @@
 /** What the playground needs to know about an operation. */
 
-import type { Role, Stats } from 'hushset'
+import type { Circuit, Role, Stats } from 'hushset'
 
-/** What each line of a list holds: an item, or an item with a text or a whole number. */
-export type ListKind = 'items' | 'texts' | 'amounts'
+/** What each line of a list holds: an item, or an item with a text or a whole number, bare or named for a circuit. */
+export type ListKind = 'items' | 'texts' | 'amounts' | 'budgets' | 'prices'
 
 /** Every field that a party may get. */
 export interface Result {
@@ -12,6 +12,10 @@ export interface Result {
   values?: string[]
   size?: number
   sum?: bigint
+  reached?: boolean
+  /** The outputs of the sample circuit. */
+  isReleased?: boolean
+  total?: bigint
   ids?: Array<string | null>
   universe?: string[]
   shares?: Uint8Array[]
@@ -46,6 +50,10 @@ export interface Operation {
   settings: Setting[]
   /** Options that it always needs. */
   options?: Options
+  /** For `compute`, with the code that builds it. */
+  circuit?: { value: Circuit; code: string }
+  /** What changes when an option is chosen, by that option's name. */
+  learnsWith?: Record<string, Operation['learns']>
   /** `both` is what the sender learns with `reveal: 'both'`, if that is not what the receiver does. */
   learns: { receiver: Knowledge; sender?: Knowledge; both?: Knowledge }
 }

@@ -3,9 +3,9 @@
 import { createHash } from 'node:crypto'
 import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { gzipSync } from 'node:zlib'
 import { ensureBuildTools } from './setup.js'
 import { nodeTool, root, run, say, stop } from './shell.js'
+import { shrink } from './shrink.js'
 
 /** @typedef {{ name: string, flags: string[], env: { CARGO_TARGET_DIR: string } }} Flavour */
 
@@ -39,9 +39,9 @@ const DIRECTORY = {
 /**
  * @param {Module} module
  * @param {Flavour} flavour
- * @returns {{ wasm: Buffer, glue: string }}
+ * @returns {Promise<{ gzipped: Buffer, glue: string }>}
  */
-function compileWasm({ name: part, crate, library }, { name, flags, env }) {
+async function compileWasm({ name: part, crate, library }, { name, flags, env }) {
   say(`compiling the ${name} WebAssembly module for ${part}`)
   const folder = join(root, 'build', name, part)
   const settings = ['--target', 'no-modules', '--mode', 'no-install', '--no-opt', '--no-pack', '--no-typescript']
@@ -55,16 +55,17 @@ function compileWasm({ name: part, crate, library }, { name, flags, env }) {
     join(folder, 'optimised.wasm'),
     join(folder, 'stamp'),
   ]
-  // Names are kept only on request, for profiling. Hot loops stay in functions of their own, since
-  // V8 switches to optimised code only at a call.
-  const names = process.env.HUSHSET_NAMES ? '--debuginfo' : '--strip-debug'
-  const passes = ['-O3', '--one-caller-inline-max-function-size=40', names, '--strip-producers']
-  const digest = createHash('sha256').update(readFileSync(plain)).update(passes.join()).digest('hex')
+  const keepsNames = Boolean(process.env.HUSHSET_NAMES)
+  const inputs = [readFileSync(plain), readFileSync(new URL('shrink.js', import.meta.url)), `${keepsNames}`]
+  const digest = inputs.reduce((hash, input) => hash.update(input), createHash('sha256')).digest('hex')
   if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== digest) {
-    run([...nodeTool('binaryen/bin/wasm-opt'), ...passes, plain, '-o', optimised])
+    await shrink(plain, optimised, keepsNames)
     write(stamp, digest)
   }
-  return { wasm: readFileSync(optimised), glue: wrapGlue(readFileSync(join(folder, `${library}.js`), 'utf8')) }
+  return {
+    gzipped: readFileSync(`${optimised}.gz`),
+    glue: wrapGlue(readFileSync(join(folder, `${library}.js`), 'utf8')),
+  }
 }
 
 /**
@@ -100,7 +101,8 @@ function compileAddon({ name, flags, env }, destination) {
 export async function compilePackage() {
   ensureBuildTools()
   const dist = join(root, 'dist')
-  const modules = [SESSIONS, DIRECTORY].map((module) => ({ ...module, ...compileWasm(module, RELEASE) }))
+  const modules = []
+  for (const module of [SESSIONS, DIRECTORY]) modules.push({ ...module, ...(await compileWasm(module, RELEASE)) })
   rmSync(dist, { recursive: true, force: true })
   compileAddon(RELEASE, join(dist, 'native', `${process.platform}-${process.arch}.node`))
 
@@ -111,17 +113,17 @@ export async function compilePackage() {
 
 /**
  * Writes the files that ts/src/embedded declares.
- * @param {Module & { wasm: Buffer, glue: string }} module
+ * @param {Module & { gzipped: Buffer, glue: string }} module
  * @param {string} dist
  */
-async function embed({ name, worker, wasm, glue }, dist) {
+async function embed({ name, worker, gzipped, glue }, dist) {
   const esbuild = await import('esbuild')
   const folder = join(dist, 'embedded', name)
   write(
     join(folder, 'glue.js'),
     (await esbuild.transform(glue, { format: 'esm', minify: true, target: 'es2022' })).code,
   )
-  write(join(folder, 'wasm.js'), `export const wasmBase64 = '${gzipSync(wasm, { level: 9 }).toString('base64')}'\n`)
+  write(join(folder, 'wasm.js'), `export const wasmBase64 = '${gzipped.toString('base64')}'\n`)
   const entryPoints = [join(dist, worker)]
   const { outputFiles } = await esbuild.build({
     entryPoints,
@@ -133,8 +135,8 @@ async function embed({ name, worker, wasm, glue }, dist) {
   write(join(folder, 'worker.js'), `export const workerSource = ${JSON.stringify(outputFiles[0]?.text)}\n`)
 }
 
-export function compileSeededEngines() {
+export async function compileSeededEngines() {
   const folder = join(root, 'build', 'seeded')
-  write(join(folder, 'glue.js'), compileWasm(SESSIONS, SEEDED).glue)
+  write(join(folder, 'glue.js'), (await compileWasm(SESSIONS, SEEDED)).glue)
   compileAddon(SEEDED, join(folder, 'addon.node'))
 }

@@ -3,6 +3,7 @@
 import { cpus } from 'node:os'
 import { missed } from './report.js'
 import { auto } from './sections/auto.js'
+import { circuit } from './sections/circuit.js'
 import { privateId, threads, union } from './sections/curve.js'
 import { build, download } from './sections/discovery.js'
 import { kkrt, scale, socket, vole } from './sections/intersect.js'
@@ -21,6 +22,7 @@ const sections = {
   cardinality,
   union,
   privateId,
+  circuit,
   threads,
   download,
   build,

@@ -10,8 +10,8 @@ const column = async (side, name) => (await rowsOf(side, name)).map((row) => row
 const figure = (side, name) => side.locator('.figures div', { hasText: name }).locator('dd')
 const finished = (page) => eventually(page.getByRole('status')).toContainText('Finished')
 
-async function enter(page, theirs) {
-  await page.getByLabel('Receiver’s list').fill(OURS.join('\n'))
+async function enter(page, theirs, ours = OURS) {
+  await page.getByLabel('Receiver’s list').fill(ours.join('\n'))
   await page.getByLabel('Sender’s list').fill(theirs.join('\n'))
 }
 
@@ -36,6 +36,12 @@ const CASES = {
     theirs: ['pêche, 1500', 'plum, 7', `${MARKUP}, -20`],
     check: (receiver) => expect(figure(receiver, 'Sum')).toHaveText('1,480'),
   },
+  threshold: { check: (receiver) => expect(figure(receiver, 'Reached')).toHaveText('No') },
+  compute: {
+    ours: ['pêche, 30', 'plum, 6', `${MARKUP}, 20`],
+    theirs: ['pêche, 25', 'plum, 7', `${MARKUP}, 20`],
+    check: (receiver) => expect(figure(receiver, 'Total')).toHaveText('45'),
+  },
   union: { check: async (receiver) => expect(await column(receiver, 'Items')).toEqual([...OURS, 'plum']) },
   privateId: {
     isForBoth: true,
@@ -56,11 +62,11 @@ const CASES = {
   },
 }
 
-for (const [name, { theirs = THEIRS, isForBoth, check }] of Object.entries(CASES)) {
+for (const [name, { ours, theirs = THEIRS, isForBoth, check }] of Object.entries(CASES)) {
   test(`a link to ${name} runs its samples, and then edited lists`, async ({ page }) => {
     await page.goto(`/playground#${name}`)
     await finished(page)
-    await enter(page, theirs)
+    await enter(page, theirs, ours)
     await finished(page)
     await check(sideOf(page, 'receiver'), sideOf(page, 'sender'))
     if (!isForBoth) await expectNothing(sideOf(page, 'sender'))

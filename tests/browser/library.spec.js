@@ -1,7 +1,7 @@
 import { expect, test } from '@playwright/test'
 import { serve } from 'hushset/node'
 import { servePage } from '../support/browser.js'
-import { CURVE_CASES, checkResults, inputsFor } from '../support/operations.js'
+import { CIRCUIT_PROTOCOLS, CURVE_CASES, checkResults, inputsFor } from '../support/operations.js'
 import { relay } from '../support/proxy.js'
 import { numbered, plainIntersection, SWEEP } from '../support/sets.js'
 import { SPELLINGS } from '../support/spellings.js'
@@ -64,13 +64,13 @@ for (const engine of ['native', 'wasm']) {
 }
 
 for (const role of ['receiver', 'sender']) {
-  test(`as ${role}, a page gets the plaintext answer from every curve operation, using its pool`, async ({ page }) => {
+  test(`as ${role}, a page gets the plaintext answer from every other operation, using its pool`, async ({ page }) => {
     const lists = [
       [...numbered(300), 'user1@example.com', ''],
       [...numbered(400, 200), Uint8Array.of(255)],
     ]
     const side = role === 'receiver' ? 0 : 1
-    for (const [operation, protocol] of CURVE_CASES) {
+    for (const [operation, protocol] of [...CIRCUIT_PROTOCOLS.map((protocol) => ['sum', protocol]), ...CURVE_CASES]) {
       const [inputs, options] = [inputsFor(operation, lists), { protocol, reveal: 'both' }]
       const results = []
       const server = await serveAtMatch({ role: side ? 'receiver' : 'sender' }, async (session) => {

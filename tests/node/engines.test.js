@@ -12,7 +12,7 @@ import { localEngine } from '../../dist/engine/local.js'
 import { wasmModule } from '../../dist/engine/wasm.js'
 import { Packer } from '../../dist/input/packer.js'
 import { openers } from '../../dist/session/open.js'
-import { CURVE_CASES } from '../support/operations.js'
+import { CIRCUIT_PROTOCOLS, CURVE_CASES } from '../support/operations.js'
 import {
   closedAfterTest,
   codes,
@@ -78,6 +78,8 @@ describe.each(['aes', 'chacha'])('in the %s suite', (suites) => {
       security: 'malicious',
       reveal: 'receiver',
     })),
+    ...CIRCUIT_PROTOCOLS.map((protocol) => ({ operation: 'sum', protocol, size: 70 })),
+    { operation: 'threshold', atLeast: 3, thenIntersect: 'true', protocol: 'circuit', size: 4000, link: 'slow' },
     ...CURVE_CASES.map(([operation, protocol]) => ({ operation, protocol, size: 70 })),
   ])('one seed gives the same bytes on every engine: %j', (request) => {
     const digests = PAIRINGS.map((engines) => transcript(engines, { ...request, suites }, 1))

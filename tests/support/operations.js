@@ -71,6 +71,8 @@ export const CURVE_CASES = Object.keys(OPERATIONS)
   .flatMap((name) => (name === 'intersect' ? ['dh'] : ['dh', 'permuted-oprf']).map((protocol) => [name, protocol]))
   .concat([['privateId', 'vole']])
 
+export const CIRCUIT_PROTOCOLS = ['circuit', 'psty19', 'psty19-stash', 'psty19-dual']
+
 export function inputsFor(operation, [ours, theirs]) {
   return [ours, OPERATIONS[operation].senderInput?.(theirs) ?? theirs]
 }

@@ -9,6 +9,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::future::poll_fn;
 use std::ops::Range;
+use std::pin::Pin;
 use std::rc::Rc;
 use std::task::Poll;
 use zeroize::Zeroizing;
@@ -79,6 +80,18 @@ impl Mailbox {
     }
 }
 
+/// Ends the step, if it is true, when it is awaited. An `async fn` would cost far more code at each use.
+#[must_use]
+pub struct Pause(bool);
+
+impl Future for Pause {
+    type Output = ();
+
+    fn poll(mut self: Pin<&mut Self>, _: &mut std::task::Context) -> Poll<()> {
+        if std::mem::take(&mut self.0) { Poll::Pending } else { Poll::Ready(()) }
+    }
+}
+
 pub struct Context {
     pub channel: Channel,
     pub rng: Rng,
@@ -117,12 +130,13 @@ impl Context {
     }
 
     /// Starts a phase that will bring the operation to the fraction `until`.
-    pub async fn phase(&mut self, name: &'static str, until: f32) {
+    #[inline(never)]
+    pub fn phase(&mut self, name: &'static str, until: f32) -> Pause {
         self.phases.push((name, self.channel.traffic()));
         self.span = self.span.end..until.max(self.span.end);
         self.part = [0, 1];
         self.progress = Progress { phase: name, fraction: self.span.start };
-        self.checkpoint().await;
+        self.checkpoint()
     }
 
     /// Makes `advance` speak of one of the phase's equal parts.
@@ -131,21 +145,19 @@ impl Context {
     }
 
     /// A checkpoint at which `done` out of `total` of the phase is over.
-    pub async fn advance(&mut self, done: usize, total: usize) {
+    #[inline(never)]
+    pub fn advance(&mut self, done: usize, total: usize) -> Pause {
         let share = (self.part[0] as f32 + done as f32 / total.max(1) as f32) / self.part[1] as f32;
         let fraction = self.span.start + (self.span.end - self.span.start) * share;
         self.progress.fraction = fraction.min(self.span.end).max(self.progress.fraction);
-        self.checkpoint().await;
+        self.checkpoint()
     }
 
     /// Ends the step, so that the host can report, cancel, or serve someone else.
-    pub async fn checkpoint(&self) {
+    #[inline(never)]
+    pub fn checkpoint(&self) -> Pause {
         self.mailbox.progress.set(Some(self.progress));
-        let mut has_yielded = false;
-        poll_fn(|_| {
-            if std::mem::replace(&mut has_yielded, true) { Poll::Ready(()) } else { Poll::Pending }
-        })
-        .await;
+        Pause(true)
     }
 
     /// Waits until the host lets the operation go on.
@@ -216,12 +228,14 @@ impl Context {
     }
 
     /// Counts one item of `bytes` bytes in `work`, and ends the step once that makes a slice.
-    pub async fn tally(&self, work: &mut usize, bytes: usize) {
+    #[inline]
+    pub fn tally(&self, work: &mut usize, bytes: usize) -> Pause {
         *work += 1 + bytes / 128;
-        if *work >= SLICE {
-            *work = 0;
-            self.checkpoint().await;
+        if *work < SLICE {
+            return Pause(false);
         }
+        *work = 0;
+        self.checkpoint()
     }
 
     /// As dropping a long list of secrets, but over several steps.

@@ -1,6 +1,7 @@
 //! The one error type. A message says what to do, and never holds an item.
 
 use std::fmt;
+use std::ops::Deref;
 
 /// What went wrong. The numbers are part of the wire format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,13 +60,30 @@ impl Code {
 
     /// An error of this party's own finding.
     pub fn error(self, message: impl Into<String>) -> Error {
-        Error { code: self, message: message.into(), is_remote: false, retry_after_ms: None }
+        self.error_from(message.into())
+    }
+
+    #[inline(never)]
+    fn error_from(self, message: String) -> Error {
+        Error(Box::new(Failure { code: self, message, is_remote: false, retry_after_ms: None }))
     }
 }
 
-/// Why a run failed.
+/// Why a run failed. It is one pointer, since every step of every protocol may pass it on.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error {
+pub struct Error(Box<Failure>);
+
+impl Deref for Error {
+    type Target = Failure;
+
+    fn deref(&self) -> &Failure {
+        &self.0
+    }
+}
+
+/// What an [`Error`] holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure {
     /// What went wrong.
     pub code: Code,
     /// What happened and what to do, for a person.
@@ -80,6 +98,7 @@ pub struct Error {
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
+    #[inline(never)]
     pub(crate) fn misbehaved(what: &str) -> Self {
         Code::PeerMisbehaved.error(format!(
             "The peer sent {what}. Check that it runs Hushset and that nothing between you alters the bytes."
@@ -127,7 +146,12 @@ impl Error {
         };
         let wait = rest.first_chunk().map_or(1000, |&ms| u32::from_le_bytes(ms));
         let retry_after_ms = (code == RateLimited).then_some(wait);
-        Self { code, message: message.into(), is_remote: true, retry_after_ms }
+        Self(Box::new(Failure { code, message: message.into(), is_remote: true, retry_after_ms }))
+    }
+
+    pub(crate) fn with_retry(mut self, after_ms: Option<u32>) -> Self {
+        self.0.retry_after_ms = after_ms;
+        self
     }
 
     /// The payload of the frame that tells the peer.

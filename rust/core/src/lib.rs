@@ -40,7 +40,7 @@ mod vole;
 pub use context::{Demand, Progress};
 pub use curve::job::perform_job;
 pub use directory::perform_directory_job;
-pub use error::{Code, Error, Result};
+pub use error::{Code, Error, Failure, Result};
 pub use fields::Fields;
 pub use items::Packed;
 pub use run::{Payload, Run, Step};

@@ -68,6 +68,7 @@ fn wipe<T>(values: &mut [MaybeUninit<T>]) {
 }
 
 impl<T: Pod> Drop for Secret<T> {
+    #[inline(never)]
     fn drop(&mut self) {
         self.0.clear();
         wipe(self.0.spare_capacity_mut());

@@ -1,4 +1,8 @@
-/** `hushset/circuit`: describes a function of the intersection, for `session.compute`. */
+/**
+ * `hushset/circuit`: describes a function of the intersection, for `session.compute`.
+ *
+ * The gates that a function compiles to are part of the wire format, since both parties must get the same.
+ */
 
 import { joinBytes, wordBytes } from '../engine/fields.js'
 import { invalid } from '../errors.js'

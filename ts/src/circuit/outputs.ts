@@ -33,10 +33,10 @@ export function parseOutputs(returned: unknown, totals: Gates): Outputs {
     }
     if (value instanceof SecretInt) {
       const word = wordOf(value, totals)
-      const [end, fit] = [wires.push(...word.bits), word.min < 0n ? BigInt.asIntN : BigInt.asUintN]
+      const [end, asInteger] = [wires.push(...word.bits), word.min < 0n ? BigInt.asIntN : BigInt.asUintN]
       const unsigned = (bits: Uint8Array): bigint =>
         bits.subarray(start, end).reduceRight((high, bit) => 2n * high + BigInt(bit), 0n)
-      return [`${word.min} to ${word.max}`, (bits) => fit(end - start, unsigned(bits))]
+      return [`${word.min} to ${word.max}`, (bits) => asInteger(end - start, unsigned(bits))]
     }
     if (depth === MAX_DEPTH || !(Array.isArray(value) || isRecord(value)))
       throw invalid(`A circuit's outputs must be totals, or arrays or objects of them, at most ${MAX_DEPTH} deep.`)

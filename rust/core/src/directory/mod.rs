@@ -23,7 +23,7 @@ use job::Job;
 pub fn perform_directory_job(job: &[u8]) -> Vec<u8> {
     let outcome = Job::read(job).and_then(|job| perform(&job));
     let fields = outcome.unwrap_or_else(|error| {
-        Fields::default().with("code", error.code.name()).with("message", error.message)
+        Fields::default().with("code", error.code.name()).with("message", &error.message)
     });
     zeroize::Zeroizing::new(fields).encode()
 }

@@ -56,7 +56,7 @@ fn a_hint_evaluates_alike_at_members_and_others() {
     for (kind, bits, readable) in
         [(Kind::Store, 41, 48), (Kind::Polynomials, 41, 61), (Kind::Polynomials, 64, 122)]
     {
-        let (keys, mut ones) = (random_list::<Block>(1, 4000), vec![[0u32; 2]; readable]);
+        let (keys, mut ones) = (random_list::<Block>(2, 4000), vec![[0u32; 2]; readable]);
         let mut tally = |number: usize, words: &[u64]| {
             (0..readable).for_each(|bit| {
                 ones[bit][number / 2000] += (words[bit / 64] >> (bit % 64) & 1) as u32

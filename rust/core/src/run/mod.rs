@@ -208,7 +208,7 @@ impl Run {
 
     /// Ends the run and tells the peer why, and with [`Code::RateLimited`] when to try again.
     pub fn abort(&mut self, code: Code, retry_after_ms: Option<u32>) {
-        self.fail(Error { retry_after_ms, ..code.error("The host stopped the run.") });
+        self.fail(code.error("The host stopped the run.").with_retry(retry_after_ms));
     }
 
     /// The first error stands. Dropping the operation wipes its keys.

@@ -1,6 +1,6 @@
 //! What one step gives its host.
 
-use crate::{Demand, Error, Fields, Progress};
+use crate::{Demand, Error, Failure, Fields, Progress};
 use zeroize::Zeroize;
 
 /// The outcome of [`Run::step`](crate::Run::step). Step again after any but `NeedInput` and `Failed`.
@@ -64,7 +64,8 @@ impl Step {
             Self::Opened(greeting) => (3, greeting),
             Self::Proposal(operation) => (4, fields.with("operation", operation)),
             Self::Done(report) => (5, report),
-            Self::Failed(Error { code, message, is_remote, retry_after_ms }) => {
+            Self::Failed(error) => {
+                let Failure { code, message, is_remote, retry_after_ms } = &*error;
                 let fields = fields
                     .with("code", code.name())
                     .with("message", message)
