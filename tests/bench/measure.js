@@ -48,13 +48,12 @@ export async function measure(parties, { yardstick, by = 'cpuMs', only, rounds =
   }
 }
 
-/** The last party's median elapsed time under each of these options. The parties are stopped afterwards. */
+/** The last party's median elapsed time, and the bytes, under each of these options. The parties are stopped afterwards. */
 export async function measureInTurns(parties, choices, { rounds, warmUps }) {
-  const times = choices.map(() => [])
+  const runs = choices.map(() => [])
   for (let round = -warmUps; round < rounds; round++) {
-    for (const [index, options] of choices.entries())
-      times[index].push((await runTogether(parties, undefined, options)).wallMs)
+    for (const [index, options] of choices.entries()) runs[index].push(await runTogether(parties, undefined, options))
   }
   for (const party of parties) await party.stop()
-  return times.map((list) => median(list.slice(warmUps)))
+  return runs.map((list) => ({ wallMs: median(list.slice(warmUps).map((run) => run.wallMs)), bytes: list[0].bytes }))
 }

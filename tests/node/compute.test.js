@@ -168,6 +168,12 @@ describe('the builder', () => {
     ['falls back on one', (matches) => ({ n: matches.max(({ sender }) => sender.n, escaped(matches)) })],
     ['uses a total for each match', (matches) => ({ n: matches.sum(() => matches.count()) })],
     ['uses an operator', (matches) => ({ n: matches.where(({ sender }) => sender.n > 3).count() })],
+    ['tests a secret with ===', (matches) => ({ n: matches.sum(({ sender }) => (sender.n === 2 ? sender.n : 0)) })],
+    [
+      'gives and a second condition',
+      (matches) => ({ n: matches.count().gt(1).and(matches.count().gt(2), matches.count().gt(3)) }),
+    ],
+    ['gives count a condition', (matches) => ({ n: matches.count(({ sender }) => sender.n.gt(1)) })],
     ['gives a plain condition', (matches) => ({ n: matches.where(() => true).count() })],
     ['names no value of the party', (matches) => ({ n: matches.sum(({ sender }) => sender.m) })],
     ['multiplies by a fraction', (matches) => ({ n: matches.count().mul(0.5) })],

@@ -95,7 +95,9 @@ const anAggregate = fc
   .map(
     ([condition, method, value, ifNone]) =>
       (matches) =>
-        (condition ? matches.where(condition) : matches)[method](value, ifNone),
+        (condition ? matches.where(condition) : matches)[method](
+          ...({ count: [], sum: [value] }[method] ?? [value, ifNone]),
+        ),
   )
 
 const aDescription = fc

@@ -10,8 +10,15 @@ pub fn double(value: Block) -> Block {
     value << 1 ^ (value >> 127).wrapping_neg() & 0x87
 }
 
-/// One product. It is slow, and its time depends on `public` alone.
+/// One product, whose time depends on `public` at most. It is slow without a carry-less product.
 pub fn product(secret: Block, public: Block) -> Block {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("pclmulqdq") {
+        let mut sum = [0];
+        // SAFETY: the instruction has just been detected.
+        unsafe { carryless::add_products(&secret, &[public], &mut sum) };
+        return sum[0];
+    }
     (0..128).rev().fold(0, |sum, bit| double(sum) ^ secret & (public >> bit & 1).wrapping_neg())
 }
 

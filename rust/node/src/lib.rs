@@ -2,8 +2,6 @@
 
 #![allow(missing_docs)]
 
-#[cfg(target_os = "linux")]
-mod heap;
 pub mod pool;
 
 use hushset_core::{Code, Packed, Payload};

@@ -13,24 +13,21 @@ async function compare(engine, link, log) {
   // Above 2^12, `dh` takes many times as long as either of the others.
   const protocols = ['auto', 'kkrt', 'vole', ...(log <= 12 ? ['dh'] : [])]
   const isLong = link === 'slow' && log >= 18
-  const method = {
-    rounds: isLong ? 1 : link === 'slow' || log >= 18 ? 3 : 11,
-    warmUps: isLong ? 0 : log >= 16 || link === 'slow' ? 1 : 4,
-  }
-  const times = await measureInTurns(
+  const method = isLong
+    ? { rounds: 1, warmUps: 0 }
+    : { rounds: log >= 16 ? 3 : link === 'slow' ? 7 : 11, warmUps: log >= 16 || link === 'slow' ? 1 : 4 }
+  const results = await measureInTurns(
     [server, client],
     protocols.map((protocol) => ({ protocol, link })),
     method,
   )
   relay.close()
-  const detail = protocols.map((protocol, index) => `\`${protocol}\` ${Math.round(times[index])}`).join(', ')
-  row(
-    `${LINKS[link].name}, ${engine}, 2^${log}`,
-    times[0] / Math.min(...times.slice(1)),
-    '×',
-    { atMost: 1.25 },
-    `${detail} ms`,
-  )
+  const [auto, ...fixed] = results
+  // The traffic tells which was picked: `auto` adds only its lists and its choice.
+  const picked = protocols[1 + fixed.findIndex(({ bytes }) => Math.abs(bytes - auto.bytes) < 100)]
+  const times = protocols.map((protocol, index) => `\`${protocol}\` ${Math.round(results[index].wallMs)}`).join(', ')
+  const ratio = auto.wallMs / Math.min(...fixed.map(({ wallMs }) => wallMs))
+  row(`${LINKS[link].name}, ${engine}, 2^${log}`, ratio, '×', { atMost: 1.25 }, `picks \`${picked}\`; ${times} ms`)
 }
 
 export async function auto() {

@@ -1,9 +1,10 @@
 /** The aggregates: the only way from the values of single matches to totals. Each ignores their order. */
 
 import { HushsetError, invalid } from '../errors.js'
+import { isAmount } from '../options.js'
 import { Gates, type Wire } from './gates.js'
 import type { Int, Matches } from './types.js'
-import { SecretInt, wireOf, wordOf } from './values.js'
+import { refuseSurplus, SecretInt, wireOf, wordOf } from './values.js'
 import { addRows, constant, isEqual, select, spanning, type Word, weighBits, widthOf } from './words.js'
 
 /** The largest receiver that any circuit protocol takes. */
@@ -53,30 +54,36 @@ export class Selection<Row> implements Matches<Row> {
     this.#isIn = isIn
   }
 
-  where(condition: (match: Row) => unknown): Matches<Row> {
+  where(condition: (match: Row) => unknown, ...surplus: unknown[]): Matches<Row> {
+    refuseSurplus(surplus)
     return this.#narrowed(wireOf(this.#call(condition), this.#stages.perMatch))
   }
 
-  count(): Int<'total'> {
+  count(...surplus: unknown[]): Int<'total'> {
+    refuseSurplus(surplus)
     return new SecretInt(this.#stages.totals, this.#stages.count(this.#isIn))
   }
 
-  sum(value: (match: Row) => unknown): Int<'total'> {
+  sum(value: (match: Row) => unknown, ...surplus: unknown[]): Int<'total'> {
+    refuseSurplus(surplus)
     const [stages, word] = [this.#stages, this.#word(value)]
     const range = spanning(0n, word.min * MOST_MATCHES, word.max * MOST_MATCHES)
     const ones = (bit: Wire): Word => stages.count(stages.perMatch.and(this.#isIn, bit))
     return new SecretInt(stages.totals, weighBits(stages.totals, range, word, ones))
   }
 
-  min(value: (match: Row) => unknown, ifNone: unknown): Int<'total'> {
+  min(value: (match: Row) => unknown, ifNone: unknown, ...surplus: unknown[]): Int<'total'> {
+    refuseSurplus(surplus)
     return this.#extreme(this.#word(value), 1, ifNone)
   }
 
-  max(value: (match: Row) => unknown, ifNone: unknown): Int<'total'> {
+  max(value: (match: Row) => unknown, ifNone: unknown, ...surplus: unknown[]): Int<'total'> {
+    refuseSurplus(surplus)
     return this.#extreme(this.#word(value), 0, ifNone)
   }
 
-  groupBy(category: (match: Row) => unknown): Array<Matches<Row>> {
+  groupBy(category: (match: Row) => unknown, ...surplus: unknown[]): Array<Matches<Row>> {
+    refuseSurplus(surplus)
     const word = this.#word(category)
     if (word.min < 0n) throw invalid("groupBy needs a category that cannot be negative, since it is the group's index.")
     if (word.max >= MAX_CATEGORIES)
@@ -105,7 +112,11 @@ export class Selection<Row> implements Matches<Row> {
   }
 
   #word(value: (match: Row) => unknown): Word {
-    return wordOf(this.#call(value), this.#stages.perMatch)
+    const given = this.#call(value)
+    // It is most likely what `===` or `?:` made of a secret.
+    if (isAmount(given))
+      throw invalid("An aggregate's function gave a plain number. Use eq and select in place of === and ?:.")
+    return wordOf(given, this.#stages.perMatch)
   }
 
   #call(expression: (match: Row) => unknown): unknown {

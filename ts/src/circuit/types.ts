@@ -34,7 +34,7 @@ export interface Matches<Row> {
   /** One group for each category from zero to its largest. */
   groupBy(category: (match: Row) => Int<'match'>): Array<Matches<Row>>
   count(): Int<'total'>
-  sum(value: (match: Row) => Int<'match'> | Amount): Int<'total'>
+  sum(value: (match: Row) => Int<'match'>): Int<'total'>
   min(value: (match: Row) => Int<'match'>, ifNone: Int<'total'> | Amount): Int<'total'>
   max(value: (match: Row) => Int<'match'>, ifNone: Int<'total'> | Amount): Int<'total'>
 }

@@ -19,6 +19,19 @@ abstract class Secret {
   }
 }
 
+/** An argument that was dropped in silence could be the condition that withholds a result. */
+export function refuseSurplus(surplus: unknown[]): void {
+  if (surplus.length > 0)
+    throw invalid(
+      "A circuit's method was given too many arguments. Chain calls instead, as in a.and(b).and(c), and filter by where.",
+    )
+}
+
+function only([first, ...surplus]: unknown[]): unknown {
+  refuseSurplus(surplus)
+  return first
+}
+
 function checkScope(value: Secret, gates: Gates): void {
   if (value.gates !== gates)
     throw invalid(
@@ -50,44 +63,44 @@ export class SecretInt<S extends Scope> extends Secret implements Int<S> {
     this.word = word
   }
 
-  add(other: unknown): Int<S> {
-    return new SecretInt(this.gates, this.#with(add, other))
+  add(...others: unknown[]): Int<S> {
+    return new SecretInt(this.gates, this.#with(add, others))
   }
 
-  sub(other: unknown): Int<S> {
-    return new SecretInt(this.gates, this.#with(subtract, other))
+  sub(...others: unknown[]): Int<S> {
+    return new SecretInt(this.gates, this.#with(subtract, others))
   }
 
-  mul(other: unknown): Int<S> {
-    return new SecretInt(this.gates, this.#with(multiply, other))
+  mul(...others: unknown[]): Int<S> {
+    return new SecretInt(this.gates, this.#with(multiply, others))
   }
 
-  eq(other: unknown): Bool<S> {
-    return new SecretBool(this.gates, this.#with(isEqual, other))
+  eq(...others: unknown[]): Bool<S> {
+    return new SecretBool(this.gates, this.#with(isEqual, others))
   }
 
-  lt(other: unknown): Bool<S> {
-    return new SecretBool(this.gates, this.#with(isLess, other))
+  lt(...others: unknown[]): Bool<S> {
+    return new SecretBool(this.gates, this.#with(isLess, others))
   }
 
-  gt(other: unknown): Bool<S> {
-    return new SecretBool(this.gates, isLess(this.gates, wordOf(other, this.gates), this.word))
+  gt(...others: unknown[]): Bool<S> {
+    return new SecretBool(this.gates, isLess(this.gates, wordOf(only(others), this.gates), this.word))
   }
 
-  ne(other: unknown): Bool<S> {
-    return this.eq(other).not()
+  ne(...others: unknown[]): Bool<S> {
+    return this.eq(...others).not()
   }
 
-  lte(other: unknown): Bool<S> {
-    return this.gt(other).not()
+  lte(...others: unknown[]): Bool<S> {
+    return this.gt(...others).not()
   }
 
-  gte(other: unknown): Bool<S> {
-    return this.lt(other).not()
+  gte(...others: unknown[]): Bool<S> {
+    return this.lt(...others).not()
   }
 
-  #with<T>(operation: (gates: Gates, a: Word, b: Word) => T, other: unknown): T {
-    return operation(this.gates, this.word, wordOf(other, this.gates))
+  #with<T>(operation: (gates: Gates, a: Word, b: Word) => T, others: unknown[]): T {
+    return operation(this.gates, this.word, wordOf(only(others), this.gates))
   }
 }
 
@@ -100,20 +113,22 @@ export class SecretBool<S extends Scope> extends Secret implements Bool<S> {
     this.wire = wire
   }
 
-  and(other: unknown): Bool<S> {
-    return new SecretBool(this.gates, this.gates.and(this.wire, wireOf(other, this.gates)))
+  and(...others: unknown[]): Bool<S> {
+    return new SecretBool(this.gates, this.gates.and(this.wire, wireOf(only(others), this.gates)))
   }
 
-  or(other: unknown): Bool<S> {
-    const [{ gates, wire }, theirs] = [this, wireOf(other, this.gates)]
+  or(...others: unknown[]): Bool<S> {
+    const [{ gates, wire }, theirs] = [this, wireOf(only(others), this.gates)]
     return new SecretBool(gates, gates.xor(gates.xor(wire, theirs), gates.and(wire, theirs)))
   }
 
-  not(): Bool<S> {
+  not(...surplus: unknown[]): Bool<S> {
+    refuseSurplus(surplus)
     return new SecretBool(this.gates, this.gates.not(this.wire))
   }
 
-  select(ifTrue: unknown, ifFalse: unknown): Int<S> {
+  select(ifTrue: unknown, ifFalse: unknown, ...surplus: unknown[]): Int<S> {
+    refuseSurplus(surplus)
     const { gates, wire } = this
     return new SecretInt(gates, select(gates, wire, wordOf(ifTrue, gates), wordOf(ifFalse, gates)))
   }

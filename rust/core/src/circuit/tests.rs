@@ -309,3 +309,21 @@ fn a_malformed_program_is_refused() {
     }
     assert!((0..48).all(|length| Program::parse(&bytemuck::cast_slice(&sound)[..length]).is_err()));
 }
+
+#[test]
+fn what_an_and_opens_hides_both_parties_inputs() {
+    for curious in [RECEIVER, SENDER] {
+        let seen = with_ots(async |run, ots, side| {
+            let mut gmw = Gmw::new(ots);
+            if side != curious {
+                return gmw.and(run, &[0; 900], &[0; 900]).await.unwrap();
+            }
+            gmw.stock(run, 900).await.unwrap();
+            run.channel.swap(&[0; 1800], side == RECEIVER).await.unwrap()
+        });
+        assert!(is_near_half(
+            Bits::from_bytes(seen[curious].clone()).count_ones() as usize,
+            14_400
+        ));
+    }
+}

@@ -66,8 +66,11 @@ impl Hint for Polynomials {
             .map(|(value, &pad)| reduce((value + reduce(pad)).into()))
             .collect();
         while xs.len() < self.points {
-            xs.push(reduce(rng.random()));
-            ys.push(reduce(rng.random()));
+            let [x, y] = rng.random::<[Block; 2]>().map(reduce);
+            if !xs.contains(&x) {
+                xs.push(x);
+                ys.push(y);
+            }
         }
         if xs.len() > self.points
             || elements.into_iter().any(|value| value == PRIME)

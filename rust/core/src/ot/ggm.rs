@@ -6,12 +6,16 @@
 //! and takes away the nodes that it knows. Two OTs pass those: the first gives the two sums in the
 //! other half, and the second the sum across both halves of the other parity.
 //!
+//! A tree whose leaves are not a power of four is pruned, but a cheater can still puncture a pruned node and
+//! learn every leaf. A secret must therefore be hidden under [`Trees::total`], never under the leaves alone.
+//!
 //! OT i of a tree goes with bit i of the position, and the receiver chooses the opposite.
 
 use crate::context::Context;
 use crate::suite::Children;
 use hushset_kernels::rows::sum_lines;
 use hushset_kernels::{Block, Secret};
+use zeroize::Zeroizing;
 
 /// The sums of one level. The receiver's have zero on its path.
 pub type Sums = [Block; 4];
@@ -30,22 +34,33 @@ pub struct Trees {
     leaves: usize,
     parents: Secret<Block>,
     nodes: Secret<Block>,
+    /// The sum of the nodes above the last level that were not expanded.
+    pruned: Zeroizing<Block>,
 }
 
 impl Trees {
     pub fn new(run: &mut Context, leaves: usize) -> Self {
         let room = || Secret::zeros(leaves.next_multiple_of(4));
         let children = Children::new(&mut run.primitives, "tree");
-        Self { children, leaves, parents: room(), nodes: room() }
+        Self { children, leaves, parents: room(), nodes: room(), pruned: Zeroizing::default() }
     }
 
     /// Makes the level that has `height` more below it, and gives its families.
     fn descend(&mut self, height: usize) -> &mut [[Block; 4]] {
         std::mem::swap(&mut self.parents, &mut self.nodes);
-        let parents = &self.parents[..self.leaves.div_ceil(4 << (2 * height))];
+        let count = self.leaves.div_ceil(4 << (2 * height));
+        let (parents, surplus) = self.parents[..count.next_multiple_of(4)].split_at(count);
+        let is_root = height + 1 == depth(self.leaves);
+        *self.pruned =
+            if is_root { 0 } else { surplus.iter().fold(*self.pruned, |sum, node| sum ^ node) };
         let families = &mut self.nodes.as_chunks_mut().0[..parents.len()];
         self.children.expand(parents, families);
         families
+    }
+
+    /// The sum of every childless node of the last tree. Whichever position a receiver chooses, it lacks one of them.
+    pub fn total(&self) -> Block {
+        sum(self.nodes.as_chunks().0).iter().fold(*self.pruned, |total, sum| total ^ sum)
     }
 
     fn pads(&mut self, keys: &[Block]) -> Secret<[Block; 4]> {
@@ -100,14 +115,14 @@ impl Trees {
     }
 
     /// The sender's leaves, with zero at `position`.
-    pub fn grow_punctured(&mut self, position: usize, sums: &[Sums]) -> &mut [Block] {
+    pub fn grow_punctured(&mut self, position: usize, sums: &[Sums]) -> &[Block] {
         for (height, sums) in sums.iter().enumerate().rev() {
             let (families, node) = (self.descend(height), position >> (2 * height));
             families[node / 4] = *sums;
             families[node / 4] = sum(families);
             families[node / 4][node % 4] = 0;
         }
-        &mut self.nodes[..self.leaves]
+        &self.nodes[..self.leaves]
     }
 }
 

@@ -212,3 +212,24 @@ fn the_checks_hash_of_the_choices_is_masked() {
     });
     assert!((40..88).contains(&(hashes[0] ^ hashes[1]).count_ones()));
 }
+
+#[test]
+fn a_trees_total_holds_the_node_that_any_position_misses_even_past_the_last_leaf() {
+    let mut family = run_alone_in(Suite::Aes, 1, async |run| ggm::Trees::new(run, 4));
+    for leaves in [16, 17, 32, 94, 250] {
+        let depth = ggm::depth(leaves);
+        let mut missed = |position: usize| {
+            let heights = (0..depth)
+                .rev()
+                .take_while(|height| position >> (2 * height + 2) << (2 * height + 2) < leaves);
+            heights.fold(77, |node, height| family.grow(node)[position >> (2 * height) & 3])
+        };
+        let all: HashSet<_> = (0..1 << (2 * depth)).map(&mut missed).collect();
+        let mut trees = run_alone_in(Suite::Aes, 1, async |run| ggm::Trees::new(run, leaves));
+        for root in [5, 77] {
+            trees.grow(root);
+        }
+        assert_eq!(trees.total(), all.iter().fold(0, |sum, node| sum ^ node));
+        assert_eq!(all.len() == leaves, leaves == 16);
+    }
+}

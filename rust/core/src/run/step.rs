@@ -73,7 +73,7 @@ impl Step {
                 (
                     6,
                     retry_after_ms
-                        .into_iter()
+                        .iter()
                         .fold(fields, |fields, ms| fields.with("retryAfterMs", ms)),
                 )
             }

@@ -1,7 +1,7 @@
 //! A VOLE whose A is regular noise: one non-zero entry under each tree.
 //!
 //! B is the sender's leaves. The receiver has all of them but the one at its position. The sender sends
-//! their sum plus b, from which the receiver, with b + a·Δ, gets that leaf plus a·Δ.
+//! the tree's total plus b, from which the receiver, with b + a·Δ, gets that leaf plus a·Δ.
 //!
 //! Both keep only what they need to grow a tree again.
 
@@ -21,7 +21,7 @@ pub struct Noise {
 
 enum Knowledge {
     Roots(Secret<Block>),
-    /// Each of `base.shares` has become the sum of its tree's entries of C.
+    /// Each of `base.shares` has become its tree's total plus a·Δ.
     Punctured {
         base: base::Receiver,
         sums: Secret<Sums>,
@@ -34,9 +34,8 @@ pub async fn send(run: &mut Context, shape: Shape, base: &base::Sender) -> Noise
     let (mut sealed, mut totals) = (vec![[0; 6]; BATCH * depth], [0; BATCH]);
     for batch in slices(shape.trees(), BATCH) {
         for (tree, sealed) in batch.zip(sealed.chunks_mut(depth)) {
-            let leaves =
-                trees.offer(roots[tree], &base.keys[2 * depth * tree..][..2 * depth], sealed);
-            totals[tree % BATCH] = sum(leaves) ^ base.shares[tree];
+            trees.offer(roots[tree], &base.keys[2 * depth * tree..][..2 * depth], sealed);
+            totals[tree % BATCH] = trees.total() ^ base.shares[tree];
         }
         run.channel.send(bytemuck::cast_slice(&[sealed.as_flattened(), &totals].concat())).await;
         run.checkpoint().await;
@@ -77,13 +76,9 @@ impl Noise {
                     (base.positions[tree] as usize, sums.len() / base.positions.len());
                 let leaves = self.trees.grow_punctured(position, &sums[depth * tree..][..depth]);
                 let cells = cells.as_chunks_mut().0;
-                cells.iter_mut().zip(&*leaves).for_each(|(cell, &leaf)| *cell = [0, leaf]);
-                cells[position] = [base.values[tree], base.shares[tree] ^ sum(leaves)];
+                cells.iter_mut().zip(leaves).for_each(|(cell, &leaf)| *cell = [0, leaf]);
+                cells[position] = [base.values[tree], base.shares[tree] ^ self.trees.total()];
             }
         }
     }
-}
-
-fn sum(leaves: &[Block]) -> Block {
-    leaves.iter().fold(0, |sum, leaf| sum ^ leaf)
 }

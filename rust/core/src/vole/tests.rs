@@ -187,3 +187,30 @@ fn the_check_masks_the_receivers_sum_with_a_value_of_its_own() {
     });
     assert_eq!(sums[0] ^ sums[1], 5 ^ 6);
 }
+
+#[test]
+fn a_receiver_that_knows_every_leaf_of_a_pruned_tree_cannot_unmask_the_senders_share() {
+    // It would by puncturing past the last leaf, and b with its own b + a·Δ would give it Δ.
+    let (shape, shares) = (Shape::new(1, Scalars::Field), random_list::<Block>(1, WEIGHT));
+    let keys = random_list(2, 2 * shape.depth() * WEIGHT).into();
+    let base = base::Sender { delta: Zeroizing::new(1), keys, shares: shares.clone().into() };
+    let (mut noise, messages) = run_pair(
+        Suite::Aes,
+        1,
+        async |run| noise::send(run, shape, &base).await,
+        async |run| {
+            let mut blocks = HashSet::new();
+            for _ in 0..8 {
+                blocks.extend(
+                    run.channel.receive_list::<Block>(32 * (6 * shape.depth() + 1)).await.unwrap(),
+                );
+            }
+            blocks
+        },
+    );
+    for (tree, share) in shares.into_iter().enumerate() {
+        let mut leaves = vec![0; shape.leaves];
+        noise.write(tree, &mut leaves);
+        assert!(!messages.contains(&leaves.iter().fold(share, |sum, leaf| sum ^ leaf)));
+    }
+}

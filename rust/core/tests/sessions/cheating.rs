@@ -229,6 +229,15 @@ fn every_bit_of_a_tag_counts() {
 }
 
 #[test]
+fn the_tossed_coins_enter_every_output() {
+    // A receiver that sends other coins than it uses matches nothing.
+    for (protocol, coins) in [("vole", from_end("vole", RECEIVER, 1)), ("rr17", rr17::COINS)] {
+        let exchange = cheating(protocol, 1, RECEIVER, editing(coins, |coins| coins[0] ^= 1));
+        assert_eq!(exchange.report(RECEIVER).text("size"), Some("0"));
+    }
+}
+
+#[test]
 fn a_peer_cannot_talk_a_party_down_to_less() {
     let [receiver, sender] = parties("auto");
     let exchange = perform(1, &receiver, &sender.with("security", "semi-honest"));
