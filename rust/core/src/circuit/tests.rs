@@ -198,12 +198,13 @@ fn counts_add_up_across_batches_and_round_trips() {
         let shares = with_ots(async |run, mut ots, side| {
             count::ones(run, &mut ots, &bits[side], [groups, each], width).await.unwrap()
         });
-        for group in 0..groups {
+        assert_eq!(shares[0].len(), groups);
+        for (group, share) in shares[0].iter().enumerate() {
             let ones = (group * each..(group + 1) * each)
                 .filter(|&index| bit(&bits[0], index) != bit(&bits[1], index))
                 .count();
             assert_eq!(
-                shares[0][group].wrapping_add(shares[1][group]) << (32 - width),
+                share.wrapping_add(shares[1][group]) << (32 - width),
                 (ones as u32) << (32 - width)
             );
         }
@@ -276,7 +277,7 @@ fn noise_has_the_two_sided_geometric_distribution() {
         let at_least = |cell: i64| match cell {
             ..=-6 => 1.0,
             6.. => 0.0,
-            ..=0 => 1.0 - tail(1 - cell * step),
+            -5..=0 => 1.0 - tail(1 - cell * step),
             _ => tail(cell * step),
         };
         let expected = (-6..6).map(|cell| SAMPLES * (at_least(cell) - at_least(cell + 1)));
