@@ -38,6 +38,6 @@ test('the server listens on loopback, and serves neither its key nor its sources
 
 test('a PORT that is busy or no number is explained', async ({ demo }) => {
   const { port } = new URL(demo.url)
-  await expect(startDemo({ PORT: port })).rejects.toThrow(`Exit code 1: Port ${port} is in use.`)
-  await expect(startDemo({ PORT: 'eighty' })).rejects.toThrow('Exit code 1: PORT must be a whole number')
+  await expect(startDemo({ PORT: port })).rejects.toThrow(new RegExp(`^Exit code 1: .*Port ${port} is in use`, 's'))
+  await expect(startDemo({ PORT: 'eighty' })).rejects.toThrow(/^Exit code 1: .*PORT must be a whole number/s)
 })

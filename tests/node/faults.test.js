@@ -24,8 +24,10 @@ import { numbered } from '../support/sets.js'
 
 const INPUTS = [numbered(30_000), numbered(30_000, 10_000)]
 const HTML = '<!doctype html><title>502 Bad Gateway</title>'
-/** For each side, offsets in its hello, its base OTs, and the middle and end of its bulk. */
-const PLACES = [0, 1].flatMap((side) => [150, 3000, 400_000, 800_000].map((offset) => [side, offset]))
+/** For each protocol and side, offsets in its hello, its base OTs, and early and late in its bulk. */
+const PLACES = Object.entries({ kkrt: [400_000, 800_000], vole: [60_000, 330_000] }).flatMap(([protocol, bulk]) =>
+  [0, 1].flatMap((side) => [150, 3000, ...bulk].map((offset) => [protocol, side, offset])),
+)
 
 describe.each(ENGINES)('on the %s engine', (engine) => {
   const patient = { engine, timeoutMs: Infinity }
@@ -35,26 +37,29 @@ describe.each(ENGINES)('on the %s engine', (engine) => {
   afterEach(() => expectNextSessionWorks(engine))
 
   test.each(PLACES)(
-    'a connection dropped at side %i, byte %i, is DISCONNECTED on both sides',
-    async (writer, target) => {
+    'by %s, a connection dropped at side %i, byte %i, is DISCONNECTED on both sides',
+    async (protocol, writer, target) => {
       const sessions = await through((bytes, { side, offset, cut }) =>
         side === writer && offset + bytes.length > target ? cut() : bytes,
       )
-      expect(await codes(onBoth(sessions, 'intersect', INPUTS))).toEqual(['DISCONNECTED', 'DISCONNECTED'])
+      expect(await codes(onBoth(sessions, 'intersect', INPUTS, { protocol }))).toEqual(['DISCONNECTED', 'DISCONNECTED'])
     },
   )
 
-  test.each(PLACES)('a byte flipped at side %i, byte %i, is PEER_MISBEHAVED on both sides', async (writer, target) => {
-    const sessions = await through((bytes, { side, offset }) => {
-      if (side === writer && target >= offset && target < offset + bytes.length) bytes[target - offset] ^= 1
-      return bytes
-    })
-    // With this option, neither party has finished before the other has read all of its bulk.
-    const errors = await failures(onBoth(sessions, 'intersect', INPUTS, { reveal: 'both' }))
-    expect(errors.map(({ code, remote }) => [code, remote])).toEqual(
-      [0, 1].map((side) => ['PEER_MISBEHAVED', side === writer]),
-    )
-  })
+  test.each(PLACES)(
+    'by %s, a byte flipped at side %i, byte %i, is PEER_MISBEHAVED on both sides',
+    async (protocol, writer, target) => {
+      const sessions = await through((bytes, { side, offset }) => {
+        if (side === writer && target >= offset && target < offset + bytes.length) bytes[target - offset] ^= 1
+        return bytes
+      })
+      // With this option, neither party has finished before the other has read all of its bulk.
+      const errors = await failures(onBoth(sessions, 'intersect', INPUTS, { protocol, reveal: 'both' }))
+      expect(errors.map(({ code, remote }) => [code, remote])).toEqual(
+        [0, 1].map((side) => ['PEER_MISBEHAVED', side === writer]),
+      )
+    },
+  )
 
   test('a link that falls silent is TIMEOUT on both sides', async () => {
     const sessions = await through((bytes, { side, offset }) => (side === 0 && offset > 20_000 ? undefined : bytes), {
@@ -150,6 +155,7 @@ describe.each(ENGINES)('on the %s engine', (engine) => {
       for (const side of [0, 1]) {
         const controller = new AbortController()
         const aborting = {
+          protocol: 'kkrt',
           signal: controller.signal,
           onProgress: ({ phase }) => phase === at && controller.abort('why'),
         }
@@ -217,7 +223,13 @@ describe.each(ENGINES)('on the %s engine', (engine) => {
       }
       return side === 0 ? blocked(side) : { transform }
     }
-    const [ours, theirs] = onBoth(await overStreams(granting, patient), 'intersect', [[], []], { padTo: 500_000 }, {})
+    const [ours, theirs] = onBoth(
+      await overStreams(granting, patient),
+      'intersect',
+      [[], []],
+      { protocol: 'kkrt', padTo: 500_000 },
+      {},
+    )
     theirs.catch(() => {})
     expect(await failure(ours)).toMatchObject({
       code: 'PEER_MISBEHAVED',
