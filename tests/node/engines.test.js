@@ -7,6 +7,7 @@ import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { instantiate as instantiateSeeded } from '../../build/seeded/glue.js'
 import { instantiate } from '../../dist/embedded/sessions/glue.js'
+import { wasmBase64 } from '../../dist/embedded/sessions/wasm.js'
 import { encodeFields } from '../../dist/engine/fields.js'
 import { localEngine } from '../../dist/engine/local.js'
 import { wasmModule } from '../../dist/engine/wasm.js'
@@ -34,7 +35,10 @@ const seededRun = {
 
 function add(entries, emit) {
   const packer = new Packer('entry', ({ bytes, lengths, isText }) => emit(bytes, lengths, isText))
-  for (const entry of entries) packer.add(entry)
+  for (const entry of entries) {
+    packer.add(entry)
+    if (packer.isFull()) packer.flush()
+  }
   packer.flush()
 }
 
@@ -89,10 +93,12 @@ describe.each(['aes', 'chacha'])('in the %s suite', (suites) => {
 })
 
 test('the published engines cannot be seeded', async () => {
-  for (const { Run } of [require(`../../dist/${ADDON}`), instantiate(await wasmModule())]) {
+  for (const { Run } of [require(`../../dist/${ADDON}`), instantiate(await wasmModule(wasmBase64))]) {
     expect(['step', 'seed', 'cheat', 'trap'].filter((name) => name in Run.prototype)).toEqual(['step'])
   }
-  expect(WebAssembly.Module.exports(await wasmModule()).filter(({ name }) => /seed|trap/.test(name))).toEqual([])
+  expect(WebAssembly.Module.exports(await wasmModule(wasmBase64)).filter(({ name }) => /seed|trap/.test(name))).toEqual(
+    [],
+  )
 })
 
 test.each(ENGINES)('after a trap in the %s engine the peer is told, and the next session works', async (engine) => {
