@@ -1,7 +1,8 @@
 //! The cost model by which the receiver picks a protocol for `auto`: an estimate of the elapsed time.
 //!
-//! It is no part of the wire format, and never changes who learns what. Its figures are from the
-//! benchmark's `auto` section, and leave out what all of an operation's protocols share.
+//! It is no part of the wire format, and never changes who learns what. It leaves out what all of
+//! an operation's protocols share. The benchmark's `auto` section checks it for semi-honest `intersect`;
+//! the other figures are estimates.
 
 use super::{Operation, Protocol};
 use crate::hashing::{WAYS, bin_count};

@@ -93,6 +93,16 @@ fn a_hint_looks_uniform_however_few_keys_it_holds() {
 }
 
 #[test]
+fn the_points_that_pad_a_polynomial_have_random_values() {
+    // With no keys, all its points are padding. Were their values equal, it would be a constant.
+    let format = Format { kind: Kind::Polynomials, keys: 900, bits: 61 };
+    let listen = async |run: &mut Context| run.channel.receive_list::<u64>(900).await.unwrap();
+    let coefficients =
+        run_against(Suite::Aes, 1, listen, async |run| drop(program(run, format, &[]).await));
+    assert_eq!(coefficients.into_iter().collect::<HashSet<_>>().len(), 900);
+}
+
+#[test]
 fn mega_bins_equal_table_2() {
     let shapes = [2, 3].map(|ways| {
         [12, 16, 20]
