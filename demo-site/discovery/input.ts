@@ -1,10 +1,10 @@
 /** The visitor's contacts: samples, typed text or a file, all of which end up in one text box. */
 
 import { phone } from 'hushset/normalize'
-import { contactsInFile, contactsInText } from '../read/contacts.js'
 import { byId } from '../ui/dom.js'
 import { clearError, showError } from '../ui/errors.js'
 import { byteSize, count, plural } from '../ui/format.js'
+import { contactsInFile, contactsInText } from './contacts.js'
 
 const MAX_CONTACTS = 5000
 const MAX_FILE_BYTES = 20e6
@@ -29,8 +29,8 @@ function checkCount(contacts: string[]): string[] {
   throw new Error(`That is ${count(contacts.length)} contacts, and this demo takes ${count(MAX_CONTACTS)} at a time.`)
 }
 
-export function enteredContacts(): string[] {
-  const contacts = checkCount(contactsInText(box.value))
+export async function enteredContacts(): Promise<string[]> {
+  const contacts = checkCount(await contactsInText(box.value))
   if (contacts.length > 0) return contacts
   box.focus()
   throw new Error('Add some contacts first: type them, choose a file, or use the samples.')
@@ -47,7 +47,7 @@ async function readFiles(files: File[]): Promise<void> {
   for (const file of files) {
     try {
       if (file.size > MAX_FILE_BYTES) throw new Error(`It is larger than ${byteSize(MAX_FILE_BYTES)}.`)
-      contacts = checkCount(contacts.concat(contactsInFile(new Uint8Array(await file.arrayBuffer()))))
+      contacts = checkCount(contacts.concat(await contactsInFile(file)))
     } catch (error) {
       return showError(new Error(`Could not use ${file.name}. ${(error as Error).message}`))
     }

@@ -36,7 +36,7 @@ byId('quota').textContent = `The server allows ${count(service.hourlyQuota)} an 
 
 runOnSubmit(async (signal, report) => {
   byId('main').classList.remove('searched')
-  const contacts = enteredContacts()
+  const contacts = await enteredContacts()
   const normalize = emailOrPhone(byId<HTMLSelectElement>('region').value)
   const skipped = contacts.filter((contact) => !normalize.apply(contact))
   if (skipped.length === contacts.length) {

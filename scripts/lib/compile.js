@@ -1,7 +1,7 @@
 /** Compiles the package into dist/, and the seeded engines that only tests use into build/seeded/. */
 
 import { createHash } from 'node:crypto'
-import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { ensureBuildTools } from './setup.js'
 import { nodeTool, root, run, say, stop } from './shell.js'
@@ -108,6 +108,7 @@ export async function compilePackage() {
 
   say('compiling the TypeScript')
   run([...nodeTool('typescript/bin/tsc'), '--project', 'tsconfig.json'])
+  chmodSync(join(dist, 'cli', 'main.js'), 0o755)
   for (const module of modules) await embed(module, dist)
 }
 

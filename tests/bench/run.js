@@ -4,6 +4,7 @@ import { cpus } from 'node:os'
 import { missed } from './report.js'
 import { auto } from './sections/auto.js'
 import { circuit } from './sections/circuit.js'
+import { buckets, command } from './sections/command.js'
 import { privateId, threads, union } from './sections/curve.js'
 import { build, download } from './sections/discovery.js'
 import { kkrt, scale, socket, vole } from './sections/intersect.js'
@@ -24,6 +25,8 @@ const sections = {
   privateId,
   circuit,
   threads,
+  command,
+  buckets,
   download,
   build,
   scale,

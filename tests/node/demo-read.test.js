@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { contactsInFile, contactsInText } from '../../demo-site/read/contacts.ts'
+import { contactsInFile, contactsInText } from '../../demo-site/discovery/contacts.ts'
 
 const [MAIL, PHONE] = ['café@example.com', '(202) 555-0101']
 const TABLE = `Name,Email,Phone,Id\nShop,${MAIL},${PHONE},12345678\n`
@@ -23,8 +23,8 @@ test.each([
   ['a folded, grouped vCard', card('item1.EMAIL;type="a:b":café@exa ', ' mple.com', `tel;type=cell:${PHONE}`)],
   ['a vCard 2.1', card('EMAIL;CHARSET=ISO-8859-1;QUOTED-PRINTABLE:caf=E9=', '@example.com', `TEL;CELL:${PHONE}`)],
   ['two vCards, one with a photo', card('PHOTO;ENCODING=b:AA==', `EMAIL:${MAIL}`) + card(`TEL;VALUE=uri:tel:${PHONE}`)],
-])('a file with %s is read', (_, content) => {
-  expect(contactsInFile(Buffer.from(content))).toEqual([MAIL, PHONE])
+])('a file with %s is read', async (_, content) => {
+  expect(await contactsInFile(new Blob([content]))).toEqual([MAIL, PHONE])
 })
 
 test.each([
@@ -33,15 +33,15 @@ test.each([
   [`Name,Email\n"Shop,${MAIL}\n`, 'quotation mark'],
   [`BEGIN:VCARD\nEMAIL:${MAIL}`, 'cut short'],
   [card('EMAIL;CHARSET=none;QUOTED-PRINTABLE:=E9'), 'unknown character set'],
-])('%j is refused with its cause', (content, cause) => {
-  expect(() => contactsInFile(Buffer.from(content))).toThrow(cause)
+])('%j is refused with its cause', async (content, cause) => {
+  await expect(contactsInFile(new Blob([content]))).rejects.toThrow(cause)
 })
 
-test('Windows-1252 is not read as Latin-1', () => {
-  expect(contactsInFile(Buffer.from('\x9cuvre@example.com', 'latin1'))).toEqual(['œuvre@example.com'])
+test('Windows-1252 is not read as Latin-1', async () => {
+  expect(await contactsInFile(new Blob([Buffer.from('\x9cuvre@example.com', 'latin1')]))).toEqual(['œuvre@example.com'])
 })
 
-test('pasted text is split, and loses its display names', () => {
+test('pasted text is split, and loses its display names', async () => {
   const pasted = `"Shop, The" <a@example.com>; mailto:b@example.com\n${MAIL} ${PHONE}\nhello`
-  expect(contactsInText(pasted)).toEqual(['a@example.com', 'b@example.com', MAIL, PHONE, 'hello'])
+  expect(await contactsInText(pasted)).toEqual(['a@example.com', 'b@example.com', MAIL, PHONE, 'hello'])
 })

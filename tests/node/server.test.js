@@ -1,8 +1,7 @@
-import { execFile, execFileSync } from 'node:child_process'
+import { execFile } from 'node:child_process'
 import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
-import { join } from 'node:path'
 import { Readable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { promisify } from 'node:util'
@@ -10,7 +9,7 @@ import { connect } from 'hushset'
 import { serve } from 'hushset/node'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { WebSocket, WebSocketServer } from 'ws'
-import { temporaryFolder } from '../support/files.js'
+import { makeCertificate, temporaryFolder } from '../support/files.js'
 import { closedAfterTest, codes, failure, served } from '../support/sessions.js'
 import { numbered } from '../support/sets.js'
 
@@ -173,10 +172,7 @@ test('it shares a server with other routes and sockets, and gives it back', asyn
 })
 
 test('it serves TLS, and a client checks the certificate', async () => {
-  const folder = temporaryFolder()
-  const [key, cert] = [join(folder, 'key.pem'), join(folder, 'cert.pem')]
-  const request = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1'.split(' ')
-  execFileSync('openssl', [...request, '-keyout', key, '-out', cert], { stdio: 'ignore' })
+  const { key, cert } = makeCertificate(temporaryFolder())
   const { url } = await served({ tls: { key: readFileSync(key), cert: readFileSync(cert) } }, offerA)
   expect((await failure(connect(url))).message).toContain('SELF_SIGNED')
   const program = `import { connect } from 'hushset'; console.log((await (await connect('${url}')).intersect(['a'])).items[0])`

@@ -8,7 +8,7 @@ import { join } from 'node:path'
 import { onTestFinished, vi } from 'vitest'
 import { temporaryFolder } from './files.js'
 
-async function freePort() {
+export async function freePort() {
   const server = createServer()
   await once(server.listen(0, '127.0.0.1'), 'listening')
   const { port } = server.address()
@@ -17,7 +17,7 @@ async function freePort() {
 }
 
 /** Gives the function that kills it, and waits for its end. */
-function owned(child) {
+export function owned(child) {
   const ended = once(child, 'exit')
   const kill = (signal = 'SIGKILL') => {
     child.kill(signal)

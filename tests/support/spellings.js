@@ -1,6 +1,7 @@
 // [normaliser, region, input, output]. Node and the browser must agree on every one.
 
 export const SPELLINGS = [
+  ['text', undefined, 'Ann\u00a0Roe', 'Ann Roe'],
   ['text', undefined, ' \tCafe\u0301\u00a0\r\n', 'Café'],
   ['text', undefined, '\ufeffso\u00adft\u200b \u202eware\u2060', 'soft ware'],
   ['text', undefined, 'e\u200d\u0301', 'é'],

@@ -90,6 +90,7 @@ export const REQUEST_RULES: Record<string, Rule> = {
   ),
   atLeast: wholeNumber(0),
   thenIntersect: aBoolean,
+  buckets: wholeNumber(1),
 }
 
 export const OPERATION_RULES: Record<string, Rule> = {

@@ -27,8 +27,8 @@ impl Run {
         Self::default()
     }
 
-    pub fn open(&mut self, timeout_ms: u32, token: Option<String>) {
-        self.core.open(timeout_ms, token.as_deref());
+    pub fn open(&mut self, timeout_ms: u32, token: Option<String>, note: Option<String>) {
+        self.core.open(timeout_ms, token.as_deref(), note.as_deref());
     }
 
     pub fn feed(&mut self, bytes: &[u8]) {

@@ -3,6 +3,7 @@
 use crate::Result;
 use crate::channel::Channel;
 use crate::limits::MAX_FRAME;
+use crate::security::STATISTICAL;
 use crate::suite::{Primitives, Rng};
 use hushset_kernels::Secret;
 use std::cell::{Cell, RefCell};
@@ -100,6 +101,8 @@ pub struct Context {
     pub is_link_slow: bool,
     /// Whether the run must hold against a peer that does not follow the protocol.
     pub is_malicious: bool,
+    /// λ, which is higher in one of several buckets. Only `intersect` by `vole` runs so.
+    pub statistical: usize,
     mailbox: Rc<Mailbox>,
     progress: Progress,
     /// The part of the whole that the current phase covers.
@@ -121,6 +124,7 @@ impl Context {
             primitives,
             is_link_slow: false,
             is_malicious: false,
+            statistical: STATISTICAL,
             mailbox,
             progress,
             span: 0.0..0.0,

@@ -44,13 +44,16 @@ pub const MAX_COLUMNS: usize = 1024;
 /// The most decimal places that a sum may state: 10^18 is the last power to fit in 63 bits.
 pub const MAX_SCALE: usize = 18;
 
+/// The most runs that one input may be split into. The store's dense cells allow for no more.
+pub const MAX_BUCKETS: usize = 1024;
+
 /// The longest item in a directory, in bytes: RFC 9497 gives an input a 16-bit length.
 pub const MAX_DIRECTORY_ITEM: usize = u16::MAX as usize;
 
 /// The longest label, in bytes.
 pub const MAX_LABEL: usize = 16 << 10;
 
-/// The longest token, in bytes.
+/// The most bytes of a token and a note together.
 pub const MAX_TOKEN: usize = 16 << 10;
 
 /// The longest payload of one frame, and so the smallest window.

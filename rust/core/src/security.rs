@@ -6,17 +6,26 @@ pub const COMPUTATIONAL: usize = 128;
 /// λ: a bad event has probability at most 2^−40 per run.
 pub const STATISTICAL: usize = 40;
 
+/// λ for each of so many runs, that a bad event in any of them is as unlikely as in one.
+pub fn statistical_among(runs: usize) -> usize {
+    STATISTICAL + runs.next_power_of_two().ilog2() as usize
+}
+
 /// The length at which none of the `first × second` pairs of tags collides by chance.
 pub fn tag_bytes(first: usize, second: usize) -> usize {
+    tag_bytes_at(STATISTICAL, first, second)
+}
+
+pub fn tag_bytes_at(statistical: usize, first: usize, second: usize) -> usize {
     let pairs = first.max(1) as u64 * second.max(1) as u64;
-    (STATISTICAL + pairs.next_power_of_two().ilog2() as usize).div_ceil(8)
+    (statistical + pairs.next_power_of_two().ilog2() as usize).div_ceil(8)
 }
 
 /// The least load that none of `bins` bins exceeds when `items` fall into them uniformly, except with
-/// probability 2^−λ in all.
+/// probability 2^−`statistical` in all.
 ///
 /// It adds up the binomial tail by operations that IEEE 754 rounds one way, so both parties agree.
-pub fn most_in_a_bin(items: usize, bins: usize) -> usize {
+pub fn most_in_a_bin(items: usize, bins: usize, statistical: usize) -> usize {
     if bins == 1 {
         return items;
     }
@@ -34,7 +43,7 @@ pub fn most_in_a_bin(items: usize, bins: usize) -> usize {
     );
     let allowed = (1.0 + above.iter().chain(&below).sum::<f64>())
         / bins as f64
-        / (1u64 << STATISTICAL) as f64;
+        / (1u64 << statistical) as f64;
     let tails = above
         .iter()
         .rev()
@@ -68,7 +77,7 @@ mod tests {
     fn the_most_in_a_bin_is_where_the_binomial_tail_falls_below_its_share() {
         // From sums of exact fractions.
         let loads = [(0, 3), (5, 2), (100, 2), (1000, 1000), (20_000, 2), (7, 1)]
-            .map(|(items, bins)| most_in_a_bin(items, bins));
+            .map(|(items, bins)| most_in_a_bin(items, bins, STATISTICAL));
         assert_eq!(loads, [0, 5, 84, 17, 10505, 7]);
     }
 

@@ -28,8 +28,8 @@ impl Run {
     }
 
     #[napi(catch_unwind)]
-    pub fn open(&mut self, timeout_ms: u32, token: Option<String>) {
-        self.core.open(timeout_ms, token.as_deref());
+    pub fn open(&mut self, timeout_ms: u32, token: Option<String>, note: Option<String>) {
+        self.core.open(timeout_ms, token.as_deref(), note.as_deref());
     }
 
     #[napi(catch_unwind)]

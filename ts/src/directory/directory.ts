@@ -84,7 +84,12 @@ export async function buildDirectory(entries: Entries, options: BuildOptions): P
 export async function loadDirectory(path: string | URL, options: LoadOptions): Promise<Directory> {
   checkOptions(options ?? {}, LOAD_RULES, 'loadDirectory')
   checkPath(path)
-  const [tools, saved] = [await prepare(options ?? {}), await readDirectory(path)]
+  parseKey(options?.key)
+  return await restore(await readDirectory(path), options)
+}
+
+export async function restore(saved: Saved, options: LoadOptions): Promise<Directory> {
+  const tools = await prepare(options)
   if (saved.edition.publicKey !== tools.publicKey) {
     throw new HushsetError('MISMATCH', 'The directory was built with another key. Give that key, or build it again.')
   }

@@ -60,7 +60,7 @@ export class Driver implements Party {
   #apply(run: Run, command: Command): void {
     switch (command.type) {
       case 'open':
-        run.open(Math.min(Math.ceil(this.#timeoutMs), 2 ** 32 - 1), command.token)
+        run.open(Math.min(Math.ceil(this.#timeoutMs), 2 ** 32 - 1), command.token, command.note)
         break
       case 'feed':
         if (command.bytes.length > 0) this.#watchdog.heard()
@@ -170,7 +170,11 @@ export class Driver implements Party {
       this.#emit({ type: 'progress', phase, fraction: fields.number('millionths') / 1e6 })
     } else if (step === Step.opened) {
       this.#watchdog.paceFor(fields.number('timeoutMs'))
-      this.#emit({ type: 'opened', token: fields.has('token') ? fields.text('token') : undefined })
+      this.#emit({
+        type: 'opened',
+        token: fields.has('token') ? fields.text('token') : undefined,
+        note: fields.text('note'),
+      })
     } else if (step === Step.proposal) {
       this.#emit({ type: 'proposal', operation: fields.text('operation') })
     } else if (step === Step.demand) {

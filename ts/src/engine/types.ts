@@ -5,7 +5,7 @@ import type { EngineName } from '../types.js'
 
 /** The core's `Run`, as both the addon and the WebAssembly module export it. */
 export interface Run {
-  open(timeoutMs: number, token?: string): void
+  open(timeoutMs: number, token?: string, note?: string): void
   feed(bytes: Uint8Array): void
   feedEnd(): void
   prepare(request: Uint8Array): void
@@ -30,7 +30,8 @@ export interface Batch {
 }
 
 export type Command =
-  | { type: 'open'; token: string | undefined }
+  /** A note is text for the peer's host. */
+  | { type: 'open'; token: string | undefined; note?: string | undefined }
   /** A borrowed buffer may be used only until the call returns. */
   | { type: 'feed'; bytes: Uint8Array; isBorrowed: boolean }
   | { type: 'end' }
@@ -45,7 +46,7 @@ export type Command =
 
 export type PartyEvent =
   | { type: 'send'; bytes: Uint8Array }
-  | { type: 'opened'; token: string | undefined }
+  | { type: 'opened'; token: string | undefined; note: string }
   | { type: 'proposal'; operation: string }
   | { type: 'progress'; phase: string; fraction: number }
   | { type: 'demand'; peerSize: number; memory: number }

@@ -69,7 +69,8 @@ export async function mount(options: Settings, upgrade: Upgrade, respond: Respon
   }
 }
 
-async function listen({ port = 0, host = '127.0.0.1', tls, handshakeMs }: Settings): Promise<HttpServer> {
+export async function listen(place: Pick<Settings, 'port' | 'host' | 'tls' | 'handshakeMs'>): Promise<HttpServer> {
+  const { port = 0, host = '127.0.0.1', tls, handshakeMs } = place
   // Node allows no longer than its own limit on a whole request.
   const ms = Math.ceil(Math.min(handshakeMs, 300_000))
   const limits = { headersTimeout: ms, connectionsCheckingInterval: Math.ceil(ms / 4) }
@@ -84,7 +85,7 @@ async function listen({ port = 0, host = '127.0.0.1', tls, handshakeMs }: Settin
   }
 }
 
-function addressOf(server: HttpServer, path = ''): string | undefined {
+export function addressOf(server: HttpServer, path = ''): string | undefined {
   const address = server.address()
   if (address === null || typeof address === 'string') return undefined
   const host = { '0.0.0.0': '127.0.0.1', '::': 'localhost' }[address.address] ?? address.address

@@ -3,13 +3,13 @@
 import type { Fields } from '../engine/fields.js'
 import { amountEncoder } from '../input/amounts.js'
 import type { Originals, ReadPlan } from '../input/read.js'
-import type { ComputeOptions, PaddedOptions, Role, SumOptions, ThresholdOptions } from '../types.js'
+import type { ComputeOptions, IntersectOptions, PaddedOptions, Role, SumOptions, ThresholdOptions } from '../types.js'
 import { compiledOf } from './compiled.js'
 import { readIds, readMatches, readSize, readSums, unpack } from './results.js'
 
 /** Options as they arrive, before the core has said which its operation takes. */
 export type AnyOptions = Omit<
-  PaddedOptions & SumOptions & Partial<ThresholdOptions & ComputeOptions>,
+  PaddedOptions & SumOptions & Partial<IntersectOptions & ThresholdOptions & ComputeOptions>,
   'reveal' | 'protocol'
 > & {
   reveal?: string | undefined

@@ -31,6 +31,11 @@ export interface OperationOptions<V extends string = Reveal, P extends string = 
   onProgress?: ((progress: Progress) => void) | undefined
 }
 
+export interface IntersectOptions<V extends string = Reveal> extends OperationOptions<V, OprfProtocol | 'dh' | 'rr17'> {
+  /** How many runs a larger input is split into. Together they are then as safe as one. Both parties must give the same. */
+  buckets?: number | undefined
+}
+
 export interface PaddedOptions<V extends string = Reveal, P extends string = string> extends OperationOptions<V, P> {
   /** Announce this length in bytes instead of that of the longest item or value to be sent. */
   padLengthTo?: number | undefined

@@ -7,6 +7,7 @@ import type {
   Circuit,
   ComputeOptions,
   EntryFor,
+  IntersectOptions,
   MembershipProtocol,
   OperationOptions,
   OprfProtocol,
@@ -42,7 +43,7 @@ export interface Session<out R extends Role = Role> {
   /** Finds the items that both parties hold. */
   intersect<T extends Item, V extends Reveal = 'receiver'>(
     items: Input<T>,
-    options?: OperationOptions<V, OprfProtocol | 'dh' | 'rr17'>,
+    options?: IntersectOptions<V>,
   ): Promise<Revealed<R, V, Intersection<T>>>
 
   /** Finds the items that both hold, and gives the receiver the sender's value for each. */

@@ -15,6 +15,8 @@ mod tests;
 mod voprf;
 
 use crate::{Fields, Result};
+use hushset_kernels::Backend;
+use hushset_kernels::blake3::Hasher;
 use job::Job;
 
 /// Does the job that `task` names. A failure has the fields `code` and `message`.
@@ -40,9 +42,20 @@ fn perform(job: &Job) -> Result<Fields> {
         b"verify" => client::verify(job),
         b"search" => client::search(job),
         b"open" => client::open(job),
+        b"digest" => digest(job),
         b"name" => Ok(Fields::default().with("name", name_of(job.bytes("file")?))),
         _ => Err(job::malformed()),
     }
+}
+
+/// The 128-bit digests of items under both parties' nonces, by which the command splits a large file.
+fn digest(job: &Job) -> Result<Fields> {
+    let salt = blake3::derive_key("hushset 1 bucket", job.bytes("nonces")?);
+    let (bytes, lengths) = (job.bytes("items")?, job.list("itemLengths")?);
+    let lengths: Vec<_> = lengths.iter().map(|&length| u32::from_le_bytes(length)).collect();
+    let mut digests = vec![0; lengths.len()];
+    Hasher::new(Backend::best(), &salt).hash_packed(bytes, &lengths, &mut digests);
+    Ok(Fields::default().with_bytes("digests", bytemuck::cast_slice(&digests)))
 }
 
 /// A published file is named by its content: 128 bits of BLAKE3, in hex.

@@ -46,7 +46,11 @@ pub struct Layout {
 impl Layout {
     /// For a store of `keys` keys.
     pub fn new(run: &mut Context, keys: usize, seed: [Block; 2]) -> Self {
-        Self { shape: Shape::new(keys), seed, hasher: run.primitives.hasher("OKVS row") }
+        Self {
+            shape: Shape::new(keys, run.statistical),
+            seed,
+            hasher: run.primitives.hasher("OKVS row"),
+        }
     }
 
     /// Deals uniform keys into their clusters.

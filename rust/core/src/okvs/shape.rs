@@ -1,6 +1,6 @@
 //! How large a store is.
 
-use crate::security::{STATISTICAL, most_in_a_bin, power};
+use crate::security::{most_in_a_bin, power};
 use hushset_kernels::sparse::DENSE;
 
 /// About how many keys share a cluster, whose cells then stay in cache.
@@ -18,11 +18,11 @@ pub struct Shape {
 impl Shape {
     /// A cluster of n keys gets e·n sparse cells, with e = 1.223 + (λ + 9.2)/(5.049·n^0.555), which is
     /// Raghuraman and Rindal's fit for three positions. λ grows by the logarithm of the clusters.
-    pub fn new(keys: usize) -> Self {
+    pub fn new(keys: usize, statistical: usize) -> Self {
         let clusters = keys.div_ceil(CLUSTER).max(1);
-        let capacity = most_in_a_bin(keys, clusters).max(1);
+        let capacity = most_in_a_bin(keys, clusters, statistical).max(1);
         let (n, bits) =
-            (capacity as f64, STATISTICAL as u32 + clusters.next_power_of_two().ilog2());
+            (capacity as f64, statistical as u32 + clusters.next_power_of_two().ilog2());
         let e = 1.223 + (f64::from(bits) + 9.2) / (5.049 * power(n, 0.555));
         Self { clusters, capacity, sparse: (e * n) as usize + 1 }
     }

@@ -103,10 +103,10 @@ fn from_random_cells_no_two_stores_share_a_cell() {
 #[test]
 fn shapes_follow_the_formula() {
     assert_eq!(
-        Shape::new(1000).sparse,
+        Shape::new(1000, 40).sparse,
         (1000.0 * (1.223 + 49.2 / (5.049 * 1000f64.powf(0.555)))).ceil() as usize
     );
-    assert!((Shape::new(1 << 20).cells() as f64 / f64::from(1 << 20) - 1.35).abs() < 0.005);
+    assert!((Shape::new(1 << 20, 40).cells() as f64 / f64::from(1 << 20) - 1.35).abs() < 0.005);
 }
 
 /// The expected number of sets of rows whose sparse parts sum to zero is 2^−m Σ_j C(m, j)·(1 + ρ_j)^n,
@@ -118,7 +118,7 @@ fn rows_are_dependent_with_a_chance_far_below_two_to_the_minus_forty() {
         .chain((8..=24).flat_map(|log| [(1 << log) - 1, 1 << log, 3 << (log - 2)]))
         .chain([CLUSTER + 1])
     {
-        let shape = Shape::new(keys);
+        let shape = Shape::new(keys, 40);
         let (m, mut log_binomial, mut sets) = (shape.sparse as f64, 0.0, 0.0);
         for j in (0..=shape.sparse).map(|j| j as f64) {
             let odd = (3.0 * j * (m - j) * (m - j - 1.0) + j * (j - 1.0) * (j - 2.0))

@@ -4,11 +4,12 @@
 //! an operation's protocols share. The benchmark's `auto` section checks it for semi-honest `intersect`;
 //! the other figures are estimates.
 
+use super::intersect::tag_length;
 use super::{Operation, Protocol};
 use crate::hashing::{WAYS, bin_count};
 use crate::okvs::Shape;
 use crate::rpmt::Construction;
-use crate::security::tag_bytes;
+use crate::security::STATISTICAL;
 
 /// What the choice depends on. In each pair the receiver comes first.
 #[derive(Clone, Copy)]
@@ -74,7 +75,7 @@ fn kkrt(y: u64, x: u64) -> Bill {
 }
 
 fn vole(y: u64, x: u64) -> Bill {
-    let cells = Shape::new(y as usize).cells() as u64;
+    let cells = Shape::new(y as usize, STATISTICAL).cells() as u64;
     let symmetric = [1_000_000 + 110 * cells, 1_000_000 + 40 * cells + 60 * x];
     Bill {
         multiplications: [BASE_SENDER, BASE_RECEIVER],
@@ -185,7 +186,7 @@ impl Setting {
     }
 
     fn tag(self) -> u64 {
-        if self.is_malicious { 16 } else { tag_bytes(self.sizes[0], self.sizes[1]) as u64 }
+        tag_length(self.is_malicious, STATISTICAL, self.sizes) as u64
     }
 
     fn membership(self, protocol: Protocol) -> Bill {

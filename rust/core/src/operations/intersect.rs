@@ -10,7 +10,7 @@ use crate::bits::pack_blocks;
 use crate::context::{Context, messages};
 use crate::oprf::Learned;
 use crate::rpmt::dh;
-use crate::security::tag_bytes;
+use crate::security::tag_bytes_at;
 use crate::{Fields, Result};
 use hushset_kernels::Block;
 
@@ -39,7 +39,8 @@ async fn receive(run: &mut Context, set: &Set, plan: Plan) -> Result<Fields> {
 
 async fn send(run: &mut Context, set: &Set, order: &[u32], plan: Plan) -> Result<Fields> {
     let (shuffled, sizes) = (&set.items.digests, plan.sizes);
-    let (length, mut message) = (tag_length(run, sizes.own, sizes.peer), Vec::new());
+    let (length, mut message) =
+        (tag_length(run.is_malicious, run.statistical, [sizes.own, sizes.peer]), Vec::new());
     if plan.protocol == Protocol::Dh {
         let theirs = swap_points(run, shuffled, sizes).await?.outputs;
         run.phase("match", 0.99).await;
@@ -68,9 +69,11 @@ async fn swap_points(run: &mut Context, digests: &[Block], sizes: Sizes) -> Resu
     Ok(Learned::listed(run, outputs).await)
 }
 
-/// A cheating sender could search for a short tag that two items share.
-fn tag_length(run: &Context, first: usize, second: usize) -> usize {
-    if run.is_malicious { size_of::<Block>() } else { tag_bytes(first, second) }
+/// A cheating sender could search for a short tag that two items share. The index takes no length
+/// between 12 bytes and a whole block.
+pub fn tag_length(is_malicious: bool, statistical: usize, sizes: [usize; 2]) -> usize {
+    let length = tag_bytes_at(statistical, sizes[0], sizes[1]);
+    if is_malicious || length > 12 { size_of::<Block>() } else { length }
 }
 
 /// Receives the tags of `count` items. `found` is given the number of one of `known`'s items, and
@@ -83,7 +86,7 @@ async fn find_tags(
 ) -> Result<()> {
     run.phase("match", 0.99).await;
     let Learned { outputs, placements, ways } = known;
-    let length = tag_length(run, placements.len(), count);
+    let length = tag_length(run.is_malicious, run.statistical, [placements.len(), count]);
     let index = TagIndex::build(run, outputs, &placements, ways, length).await;
     for items in messages(count, ways * length) {
         let message = run.channel.receive(items.len() * ways * length).await?;

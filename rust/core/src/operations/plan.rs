@@ -26,6 +26,8 @@ pub struct Terms {
     pub clamp: Option<[i64; 2]>,
     pub at_least: u32,
     pub then_intersect: bool,
+    /// How many runs a larger input is split into.
+    pub buckets: usize,
 }
 
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@
 use super::{Column, Hint};
 use crate::context::SLICE;
 use crate::items::amounts::words;
-use crate::security::most_in_a_bin;
+use crate::security::{STATISTICAL, most_in_a_bin};
 use crate::suite::Rng;
 use crate::{Code, Result};
 use hushset_kernels::Block;
@@ -27,10 +27,13 @@ impl Polynomials {
         let (mut too_few, mut enough) = (0, keys / (MOST_POINTS / 2) + 1);
         while too_few + 1 < enough {
             let middle = too_few.midpoint(enough);
-            *if most_in_a_bin(keys, middle) <= MOST_POINTS { &mut enough } else { &mut too_few } =
-                middle;
+            *if most_in_a_bin(keys, middle, STATISTICAL) <= MOST_POINTS {
+                &mut enough
+            } else {
+                &mut too_few
+            } = middle;
         }
-        Self { mega_bins: enough, points: most_in_a_bin(keys, enough) }
+        Self { mega_bins: enough, points: most_in_a_bin(keys, enough, STATISTICAL) }
     }
 }
 

@@ -79,7 +79,7 @@ fn a_hint_evaluates_alike_at_members_and_others() {
 #[test]
 fn a_hint_looks_uniform_however_few_keys_it_holds() {
     for (kind, bytes) in
-        [(Kind::Store, 8 * crate::okvs::Shape::new(900).cells()), (Kind::Polynomials, 8 * 900)]
+        [(Kind::Store, 8 * crate::okvs::Shape::new(900, 40).cells()), (Kind::Polynomials, 8 * 900)]
     {
         let format = Format { kind, keys: 900, bits: 61 };
         let listen = async |run: &mut Context| run.channel.receive(bytes).await.unwrap();

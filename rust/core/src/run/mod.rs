@@ -101,16 +101,19 @@ impl Run {
 
     /// Sends the opening frame. The peer paces its keep-alives by `timeout_ms`. A server that
     /// checks tokens calls this only after it has accepted the one in [`Step::Opened`].
-    pub fn open(&mut self, timeout_ms: u32, token: Option<&str>) {
-        let greeting = Fields::default().with("timeoutMs", timeout_ms);
-        match token {
-            _ if matches!(self.state, State::Failed(_)) => {}
-            None => self.link.borrow_mut().open(&greeting),
-            Some(token) if token.len() <= MAX_TOKEN => {
-                self.link.borrow_mut().open(&greeting.with("token", token))
+    ///
+    /// A `note` is for the peer's host, and the core does not read it.
+    pub fn open(&mut self, timeout_ms: u32, token: Option<&str>, note: Option<&str>) {
+        let (mut greeting, mut length) = (Fields::default().with("timeoutMs", timeout_ms), 0);
+        for (name, text) in [("token", token), ("note", note)] {
+            if let Some(text) = text {
+                (greeting, length) = (greeting.with_bytes(name, text), length + text.len());
             }
-            Some(_) => self
-                .fail(Code::LimitExceeded.error(format!("A token is at most {MAX_TOKEN} bytes."))),
+        }
+        if length > MAX_TOKEN {
+            self.fail(Code::LimitExceeded.error(format!("A token is at most {MAX_TOKEN} bytes.")));
+        } else if !matches!(self.state, State::Failed(_)) {
+            self.link.borrow_mut().open(&greeting);
         }
     }
 

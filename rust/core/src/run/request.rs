@@ -94,9 +94,10 @@ impl Request {
             .with("!normalize", fields.text("normalize").unwrap_or("none"));
         let Stated { terms, program, offer } =
             terms::parse(fields, operation_name, operation, offer)?;
-        // The membership test would show the receiver the exact size.
-        let can_honour = |protocol: &&Protocol| {
-            protocol.method().is_some() || !terms.hides_size && terms.noise.is_none()
+        // The membership test would show the receiver the exact size, and only `vole` can raise λ.
+        let can_honour = |&&protocol: &&Protocol| {
+            (protocol.method().is_some() || !terms.hides_size && terms.noise.is_none())
+                && (protocol == Protocol::Vole || terms.buckets == 1)
         };
         let known: Vec<_> = operation
             .protocols(is_malicious)

@@ -7,6 +7,7 @@ use crate::channel::Channel;
 use crate::context::{Context, Demand, Mailbox};
 use crate::items::{Column, Items, Values, amounts};
 use crate::operations::{self, Cargo, Operation, Protocol, Set};
+use crate::security::statistical_among;
 use crate::suite::Rng;
 use crate::{Code, Fields, Result};
 use std::rc::Rc;
@@ -23,6 +24,7 @@ pub async fn perform(
     let run = &mut Context::new(channel, rng, agreement.primitives, mailbox);
     run.is_link_slow = agreement.is_link_slow;
     run.is_malicious = request.is_malicious;
+    run.statistical = statistical_among(request.terms.buckets);
 
     run.phase(
         "hash",

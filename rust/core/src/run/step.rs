@@ -12,7 +12,7 @@ pub enum Step {
     Send(Vec<u8>),
     /// Some work was done.
     Progress(Progress),
-    /// The peer's opening frame, with its `timeoutMs` and perhaps a `token`.
+    /// The peer's opening frame, with its `timeoutMs` and perhaps a `token` and a `note`.
     Opened(Fields),
     /// The peer has started this operation, and we have not.
     Proposal(String),

@@ -3,12 +3,13 @@
 use super::options::{flag, number_in};
 use crate::circuit::Program;
 use crate::circuit::noise::{EPSILON_UNIT, Noise};
-use crate::limits::{MAX_COLUMNS, MAX_NOISE_SCALE, MAX_SCALE};
+use crate::limits::{MAX_BUCKETS, MAX_COLUMNS, MAX_NOISE_SCALE, MAX_SCALE};
 use crate::operations::{Operation, Terms};
 use crate::{Code, Error, Fields, Result};
 
 /// Each option, and the operations that take it.
-pub const OPTIONS: [(&str, &str); 8] = [
+pub const OPTIONS: [(&str, &str); 9] = [
+    ("buckets", "intersect"),
     ("columns", "sum"),
     ("scale", "sum"),
     ("hideSize", "sum"),
@@ -79,6 +80,7 @@ pub fn parse(
         clamp,
         at_least: at_least.unwrap_or(0) as u32,
         then_intersect: flag(fields, "thenIntersect")?,
+        buckets: number_in(fields, "buckets", 1..=MAX_BUCKETS)?.unwrap_or(1),
     };
     if terms.noise.is_some_and(|noise| noise.scale() > MAX_NOISE_SCALE) {
         return Err(invalid(
@@ -98,6 +100,7 @@ pub fn parse(
         ("!hideSize", terms.hides_size.then(|| "true".into())),
         ("!atLeast", at_least.map(|least| least.to_string())),
         ("!thenIntersect", terms.then_intersect.then(|| "true".into())),
+        ("!buckets", (terms.buckets > 1).then(|| terms.buckets.to_string())),
         ("!circuit", fields.bytes("circuit").map(digest)),
     ];
     for (name, value) in said {

@@ -175,3 +175,21 @@ fn a_proposal_names_the_operation_and_leaves_it_to_be_run() {
     Party::new(["a"]).with_values(|_| vec![7]).start(&mut runs[SENDER], SENDER);
     assert_eq!(exchange(&mut runs, faithfully).report(RECEIVER).bytes("bytes"), Some(&[7][..]));
 }
+
+#[test]
+fn each_doubling_of_the_buckets_adds_a_bit_to_the_tags_and_widens_the_store() {
+    let party = |buckets| Party::numbered(0..64).with("protocol", "auto").with("buckets", buckets);
+    let last_lengths = |buckets| {
+        let exchange = perform(1, &party(buckets).with("protocol", "vole"), &party(buckets));
+        assert_eq!(exchange.report(RECEIVER).text("size"), Some("64"));
+        exchange.lengths().map(|lengths| *lengths.last().unwrap())
+    };
+    // 40 bits, 12 for the pairs of items, and the logarithm of the buckets.
+    let [one, sixteen, seventeen] = [1, 16, 17].map(last_lengths);
+    assert_eq!([one, sixteen, seventeen].map(|lengths| lengths[SENDER] / 64), [7, 7, 8]);
+    assert!(one[RECEIVER] < sixteen[RECEIVER]);
+
+    assert_eq!(perform(1, &party(2), &party(4)).codes(), [Code::Mismatch; 2]);
+    let by_kkrt = perform(1, &party(2).with("protocol", "kkrt"), &party(2));
+    assert_eq!(by_kkrt.error(RECEIVER).code, Code::Unsupported);
+}

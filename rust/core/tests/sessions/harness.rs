@@ -80,7 +80,7 @@ pub fn runs(seed: Option<u64>, window: usize) -> [Run; 2] {
     [0, 1].map(|side| {
         let mut run = Run::with_window(window);
         seed.into_iter().for_each(|seed| run.seed(2 * seed + side));
-        run.open(30_000, None);
+        run.open(30_000, None, None);
         run
     })
 }

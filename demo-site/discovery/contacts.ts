@@ -1,8 +1,6 @@
 /** Picks the e-mail addresses and phone numbers out of a file or of pasted text. They keep their spelling. */
 
-import { readCsv } from './csv.js'
-import { decodeText, UnreadableFile } from './text.js'
-import { isVcard, readVcards } from './vcard.js'
+import { readTable } from 'hushset/files'
 
 const CONTACT_HEADING =
   /e.?mail|courriel|correo|phone|mobil|t[eé]l[eé]fon|whatsapp|\b(?:mail|t[eé]l|cell|handy|portable|sms)\b|^(?:contact )?number$/i
@@ -60,19 +58,21 @@ function fromTable(rows: string[][]): string[] {
   )
 }
 
-function fromCards(text: string): string[] {
-  return readVcards(text).flatMap(({ emails, phones }) => [...emails, ...phones])
+async function readContacts(file: Blob): Promise<string[]> {
+  const [table, rows] = [await readTable(file, { headerLine: false }), [] as string[][]]
+  for await (const { cells } of table) for (const row of cells) rows.push(row.map((cell) => cell.trim()))
+  if (rows.length === 0) throw new Error('It is empty.')
+  if (table.format === 'vcard') return rows.flatMap(([, ...entries]) => entries.flatMap(splitEntries))
+  return fromTable(table.header ? [[...table.header], ...rows] : rows)
 }
 
 /** Entries that are no contact are kept, so that the caller can say that they were skipped. */
-export function contactsInText(text: string): string[] {
-  return isVcard(text) ? fromCards(text) : splitEntries(text)
+export async function contactsInText(text: string): Promise<string[]> {
+  return /^\s*BEGIN:VCARD/im.test(text) ? await readContacts(new Blob([text])) : splitEntries(text)
 }
 
-export function contactsInFile(bytes: Uint8Array): string[] {
-  const text = decodeText(bytes)
-  if (text.trim() === '') throw new UnreadableFile('It is empty.')
-  const contacts = isVcard(text) ? fromCards(text) : fromTable(readCsv(text))
-  if (contacts.length === 0) throw new UnreadableFile('It has no e-mail addresses or phone numbers.')
+export async function contactsInFile(file: Blob): Promise<string[]> {
+  const contacts = await readContacts(file)
+  if (contacts.length === 0) throw new Error('It has no e-mail addresses or phone numbers.')
   return contacts
 }
