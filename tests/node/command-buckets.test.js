@@ -2,6 +2,8 @@
 
 import { expect, test } from 'vitest'
 import { intersectInBuckets, loadBound } from '../../dist/cli/buckets.js'
+import { Column } from '../../dist/cli/input/column.js'
+import { Fields } from '../../dist/engine/fields.js'
 import { lines, numbered, printed, start } from '../support/command.js'
 import { folderWith } from '../support/files.js'
 import { failure } from '../support/sessions.js'
@@ -22,21 +24,20 @@ test('no bucket passes the bound, but for a chance of 2^-40 in all', () => {
 })
 
 /** What a sender with these keys passes to each run. */
-async function runsOf(keys, nonces = new Uint8Array(32), given = {}) {
-  const runs = []
-  const intersect = async (input, options) => {
+async function runsOf(keys, nonces = new Uint8Array(32), flags = {}) {
+  const [runs, column] = [[], new Column('key')]
+  for (const key of keys) column.add(key)
+  const run = async (input, options) => {
     const items = []
-    for await (const item of input) items.push(item)
+    for await (const { bytes } of input.items) items.push(...Buffer.from(bytes).toString('hex').match(/.{32}/g))
     runs.push({ items, options })
-    return { stats: { phases: [] } }
+    return { report: new Fields(Uint8Array.of()), stats: { phases: [] } }
   }
-  const entries = { file: { rows: keys.length, skipped: 0 }, keyBatches: () => [keys], release() {} }
-  await intersectInBuckets({ role: 'sender', intersect }, entries, given, {
-    buckets: 4,
-    nonces,
-    flags: {},
-    checkAlive() {},
-  })
+  await intersectInBuckets(
+    run,
+    { file: { rows: keys.length, skipped: 0 }, keys: column },
+    { buckets: 4, nonces, flags },
+  )
   return runs.slice(1)
 }
 

@@ -71,7 +71,7 @@ test('any cells survive, wherever the pieces of a long file are cut', async () =
   const property = fc.asyncProperty(layout, async ({ rows, delimiter, end, encoding, shift }) => {
     const all = [
       ['id', 'b', 'c'],
-      ['x'.repeat((256 << 10) / (encoding === 'utf8' ? 1 : 2) - 20 - shift), '', ''],
+      ['x'.repeat((64 << 10) / (encoding === 'utf8' ? 1 : 2) - 20 - shift), '', ''],
       ...rows.map((row) => ['k', ...row]),
     ]
     const quoted = (text) => (/^[\p{L}😀]*$/u.test(text) ? text : `"${text.replaceAll('"', '""')}"`)

@@ -5,17 +5,16 @@
  * Every bucket is padded to one bound, since a bucket's true size would tell the peer about the keys in it.
  */
 
-import type { Job } from '../directory/workshop.js'
 import { openWorkshop } from '../directory/workshop-node.js'
-import { wordBytes } from '../engine/fields.js'
+import type { Batch } from '../engine/types.js'
 import { HushsetError, invalid } from '../errors.js'
-import { Packer } from '../input/packer.js'
-import type { IntersectOptions, Session, Stats } from '../types.js'
+import type { Progress, Stats } from '../types.js'
 import type { Flags } from './flags.js'
 import type { Entries } from './input/entries.js'
 import { MAX_BUCKETS } from './link/note.js'
 import type { Outcome } from './outcome.js'
 import { Piles } from './piles.js'
+import type { Runner } from './runner.js'
 import { count, showProgress } from './terminal.js'
 
 const ROWS_EACH = 1 << 20
@@ -23,16 +22,15 @@ export const MAX_BUCKETED_ROWS: number = MAX_BUCKETS * ROWS_EACH
 /** Up to these, one run fits in a gigabyte. */
 const [ROWS_IN_MEMORY, BYTES_IN_MEMORY] = [1.5 * ROWS_EACH, 128 << 20]
 const STATISTICAL = 40
-const HEX_DIGITS = 32
 
 /** Only `vole` can raise its statistical parameter, and a malicious peer could steer the salt. */
 export const canSplit = ({ protocol = 'auto', security }: Flags): boolean =>
   (protocol === 'auto' || protocol === 'vole') && security !== 'malicious'
 
 /** It is a power of two, so that it says little about the number of rows. */
-export function bucketsNeeded({ file, bytes }: Entries, flags: Flags): number {
+export function bucketsNeeded({ file, keys }: Entries, flags: Flags): number {
   const rows = Math.max(file.rows, flags.padTo ?? 0)
-  const fits = rows <= ROWS_IN_MEMORY && bytes <= BYTES_IN_MEMORY
+  const fits = rows <= ROWS_IN_MEMORY && keys.bytes <= BYTES_IN_MEMORY
   const needed = fits ? 1 : 2 ** Math.max(1, Math.ceil(Math.log2(rows / ROWS_EACH)))
   return Math.min(MAX_BUCKETS, Math.max(needed, flags.buckets ?? 1))
 }
@@ -43,34 +41,17 @@ export function loadBound(keys: number, buckets: number): number {
   return Math.min(keys, Math.ceil(mean + exponent / 3 + Math.sqrt(exponent ** 2 / 9 + 2 * mean * exponent)))
 }
 
-async function deal(
-  entries: Entries,
-  piles: Piles,
-  nonces: Uint8Array,
-  flags: Flags,
-  checkAlive: () => void,
-): Promise<void> {
-  const [workshop, jobs] = [await openWorkshop({ ...flags, threads: 1 }), [] as Job[]]
-  const packer = new Packer('key', ({ bytes, lengths }) =>
-    jobs.push({ task: 'digest', nonces, items: bytes.slice(), itemLengths: wordBytes(lengths) }),
-  )
+async function deal({ keys, file }: Entries, piles: Piles, { nonces, flags }: Split): Promise<void> {
+  const workshop = await openWorkshop({ engine: flags.engine, threads: 1 })
   let position = 0
-  for (const keys of entries.keyBatches()) {
-    for (const key of keys) {
-      packer.add(key)
-      if (packer.isFull()) packer.flush()
-    }
-    packer.flush()
-    const results = await workshop.perform(jobs.length, (index) => jobs[index] as Job)
-    jobs.length = 0
-    const first = position
-    for (const digests of results.map((result) => result.words('digests'))) {
-      for (let at = 0; at < digests.length; at += 4, position++)
-        if (keys[position - first]) piles.add(digests, at, position)
-    }
-    checkAlive()
-    showProgress({ phase: 'Splitting into buckets', fraction: position / (entries.file.rows || 1) })
+  for (const { bytes, lengths } of keys.batches()) {
+    const job = { task: 'digest', nonces, items: bytes, itemLengths: new Uint8Array(lengths.buffer) }
+    const digests = (await workshop.performOne(job)).words('digests')
+    for (let index = 0; index < lengths.length; index++, position++)
+      if (lengths[index]) piles.add(digests, index, position)
+    showProgress({ phase: 'Splitting into buckets', fraction: position / file.rows })
   }
+  keys.release()
 }
 
 function addStats(total: Stats, more: Stats): Stats {
@@ -94,62 +75,43 @@ export interface Split {
   /** The receiver's, then the sender's. */
   nonces: Uint8Array
   flags: Flags
-  checkAlive(): void
 }
 
-export async function intersectInBuckets(
-  session: Session,
-  entries: Entries,
-  given: IntersectOptions,
-  split: Split,
-): Promise<Outcome> {
-  const { buckets, nonces, flags, checkAlive } = split
-  const [{ file }, piles] = [entries, new Piles(buckets)]
+export async function intersectInBuckets(run: Runner, entries: Entries, split: Split): Promise<Outcome> {
+  const [{ buckets, flags }, { file }] = [split, entries]
+  const [piles, loads] = [new Piles(buckets), [] as number[]]
   const bound = (keys: number | undefined): number | undefined => keys && loadBound(keys, buckets)
-  const options = {
-    ...given,
-    buckets,
-    padTo: undefined,
-    minPeerSize: undefined,
-    maxPeerSize: undefined,
-    onProgress: undefined,
-  }
 
   // The splitting is the input of an empty run, since a party that is reading its input keeps the link alive.
-  const loads: number[] = []
-  async function* splitting(): AsyncGenerator<string> {
-    await deal(entries, piles, nonces, flags, checkAlive)
-    entries.release()
+  async function* splitting(): AsyncGenerator<Batch> {
+    await deal(entries, piles, split)
     for (let bucket = 0; bucket < buckets; bucket++) loads.push((await piles.distinct(bucket)).size)
     yield* []
   }
-  let { stats } = await session.intersect(splitting(), options)
+  const unbounded = { padTo: undefined, minPeerSize: undefined, maxPeerSize: undefined, onProgress: undefined }
+  const opening = await run({ items: splitting() }, { buckets, ...unbounded })
   const distinct = loads.reduce((sum, load) => sum + load)
-  if (distinct > (given.padTo ?? Infinity))
+  if (distinct > (flags.padTo ?? Infinity))
     throw invalid(`padTo is less than the ${count(distinct)} distinct keys. Raise it.`)
-  const padTo = loadBound(given.padTo ?? distinct, buckets)
-  if (Math.max(...loads) > padTo)
+  const padTo = loadBound(flags.padTo ?? distinct, buckets)
+  if (Math.max(...loads) > padTo) {
     throw new HushsetError(
       'INTERNAL',
       'A bucket overflowed, which has a chance of one in a million million. Run it again.',
     )
+  }
 
-  const limits = { padTo, minPeerSize: bound(given.minPeerSize), maxPeerSize: bound(given.maxPeerSize) }
-  const marks = session.role === 'receiver' || given.reveal === 'both' ? new Uint8Array(file.rows) : undefined
-  let size = 0
+  const options = { buckets, padTo, minPeerSize: bound(flags.minPeerSize), maxPeerSize: bound(flags.maxPeerSize) }
+  const marks = opening.report.has('marks') ? new Uint8Array(file.rows) : undefined
+  let [size, stats] = [0, opening.stats]
   for (let bucket = 0; bucket < buckets; bucket++) {
-    const onProgress: IntersectOptions['onProgress'] = ({ fraction }) =>
+    const onProgress = ({ fraction }: Progress): void =>
       showProgress({ phase: `bucket ${bucket + 1} of ${buckets}`, fraction: (bucket + fraction) / buckets })
     const members = await piles.distinct(bucket)
-    const hex = members.hex()
-    const items = Array.from({ length: members.size }, (_, index) =>
-      hex.slice(HEX_DIGITS * index, HEX_DIGITS * (index + 1)),
-    )
-    const result = await session.intersect(items, { ...options, ...limits, onProgress })
+    const result = await run({ items: members.batches() }, { ...options, onProgress })
     stats = addStats(stats, result.stats)
-    if (!marks || !('indices' in result)) continue
-    size += result.size
-    await piles.mark(bucket, members, result.indices, marks)
+    size += result.report.number('size')
+    if (marks) await piles.mark(bucket, members, result.report.bytes('marks'), marks)
   }
   return {
     ...(marks && { marks, size }),

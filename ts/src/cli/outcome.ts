@@ -2,6 +2,7 @@
 
 import type { Item, Stats } from '../types.js'
 
+/** As the core marks an input's positions. */
 export const Mark = { none: 0, first: 1, repeat: 2 } as const
 
 export interface Outcome {
@@ -21,20 +22,14 @@ export interface Outcome {
   shares?: Uint8Array[]
 }
 
-/** `items` are the distinct matching keys in order, and `indices` all their positions, as the library gives them. */
-export function marksOf(keys: string[], items: Item[], indices: Iterable<number>): Uint8Array {
-  const marks = new Uint8Array(keys.length)
-  let next = 0
-  for (const position of indices) {
-    const isFirst = keys[position] === items[next]
-    marks[position] = isFirst ? Mark.first : Mark.repeat
-    if (isFirst) next++
+/** The value of each matching position, from those of the first rows with each key. */
+export function byPosition(keys: Iterable<string>, marks: Uint8Array, values: Item[]): Map<number, Item> {
+  const [byKey, at] = [new Map<string, Item>(), new Map<number, Item>()]
+  let position = 0
+  for (const key of keys) {
+    if (marks[position] === Mark.first) byKey.set(key, values[byKey.size] as Item)
+    if (marks[position] !== Mark.none) at.set(position, byKey.get(key) as Item)
+    position++
   }
-  return marks
-}
-
-/** The value of each matching position, repeats included. */
-export function byPosition(keys: string[], items: Item[], indices: number[], values: Item[]): Map<number, Item> {
-  const byKey = new Map(items.map((item, index) => [item, values[index] as Item]))
-  return new Map(indices.map((position) => [position, byKey.get(keys[position] as string) as Item]))
+  return at
 }

@@ -1,10 +1,10 @@
 /** One party of an operation, from its file to what it learns. */
 
 import { randomBytes } from 'node:crypto'
-import { invalid, wrap } from '../errors.js'
+import { HushsetError, invalid, wrap } from '../errors.js'
 import type { AnyOptions, OperationName } from '../session/operations.js'
-import { createSession } from '../session/session.js'
-import type { IntersectOptions, Item, Role, Session, Stats } from '../types.js'
+import { readIds, readSize, readSums, unpack } from '../session/results.js'
+import type { Role } from '../types.js'
 import { bucketsNeeded, canSplit, intersectInBuckets, MAX_BUCKETED_ROWS } from './buckets.js'
 import { type Flags, pick } from './flags.js'
 import { decimalText, readClamp } from './input/amounts.js'
@@ -13,22 +13,14 @@ import type { InputFile } from './input/file.js'
 import { namedOnly } from './input/keys.js'
 import type { Link, Meet } from './link/meet.js'
 import type { Note } from './link/note.js'
-import { byPosition, marksOf, type Outcome } from './outcome.js'
+import { byPosition, type Outcome } from './outcome.js'
+import { type Runner, runnerOn } from './runner.js'
 import { showProgress } from './terminal.js'
 
 export type Operation = Exclude<OperationName, 'compute'>
 
 /** The most rows of an operation that holds them all in memory. */
 const MAX_ROWS = 1 << 24
-
-/** Every field that some operation gives. */
-type Result = Pick<Outcome, 'size' | 'reached' | 'ids' | 'universe' | 'shares'> & {
-  stats: Stats
-  items?: Item[]
-  indices?: number[]
-  values?: Item[]
-  sum?: bigint | bigint[]
-}
 
 /** The options that go to the library as they are. */
 export function plainOptions(flags: Flags): AnyOptions {
@@ -89,89 +81,74 @@ export class Party {
   async run(meet: Meet): Promise<Outcome> {
     const link = await meet(this.note)
     const { connection } = link
-    const session = createSession(connection, this.#role, {})
     try {
-      return await connection.within(this.#flags.deadlineMs, () => this.#operate(session, link))
+      return await connection.within(this.#flags.deadlineMs, () => this.#operate(link))
     } catch (error) {
       connection.fail(wrap(error, 'INTERNAL', 'The command failed.'))
       throw await this.file.inLines(error)
     } finally {
-      await session.close()
+      connection.fail(new HushsetError('DISCONNECTED', 'The run is over.'))
+      await connection.closed
     }
   }
 
-  async #operate(session: Session, { connection, peerNote }: Link): Promise<Outcome> {
-    const [flags, entries, { note }] = [this.#flags, this.#entries, this]
+  async #operate({ connection, peerNote }: Link): Promise<Outcome> {
+    const [operation, role, flags, { note }] = [this.#operation, this.#role, this.#flags, this]
     const options = { ...plainOptions(flags), normalize: namedOnly(this.file.normalizerName), onProgress: showProgress }
+    const run = runnerOn(connection, { operation, role, options })
     const buckets = note.buckets && peerNote?.buckets ? Math.max(note.buckets, peerNote.buckets) : 1
     if (buckets > 1) {
-      const nonces = [note.nonce, peerNote?.nonce]
-      const salt = Buffer.from((this.#role === 'receiver' ? nonces : nonces.reverse()).join(''), 'hex')
-      const checkAlive = (): void => {
-        if (connection.error) throw connection.error
-      }
-      return await intersectInBuckets(session, entries, options as IntersectOptions, {
+      const nonces = role === 'receiver' ? [note.nonce, peerNote?.nonce] : [peerNote?.nonce, note.nonce]
+      return await intersectInBuckets(run, this.#entries, {
         buckets,
-        nonces: salt,
+        nonces: Buffer.from(nonces.join(''), 'hex'),
         flags,
-        checkAlive,
       })
     }
-    if (this.file.rows > MAX_ROWS)
+    if (this.file.rows > MAX_ROWS) {
       throw invalid(
         `${this.file.name} needs buckets, which need the hushset command on both sides, with the default --protocol and --security.`,
       )
-
+    }
     const names = note.values ?? peerNote?.values
-    const perform = (input: Iterable<unknown>, more?: AnyOptions): Promise<Result> =>
-      (session[this.#operation] as (input: unknown, options: unknown) => Promise<Result>).call(session, input, {
-        ...options,
-        ...more,
-      })
-    if (this.#operation === 'sum') return await this.#sum(perform, peerNote?.scale, names)
-    const keys = entries.keys()
-    const { items, indices, values, ...outcome } = await perform(note.values ? entries.texts() : keys)
+    return await (operation === 'sum' ? this.#sum(run, peerNote?.scale, names) : this.#match(run, names))
+  }
+
+  async #match(run: Runner, names = ['value']): Promise<Outcome> {
+    const [operation, flags, { keys, values }] = [this.#operation, this.#flags, this.#entries]
+    const { report, stats } = await run({ items: keys.batches(), values: values.batches() })
+    const outcome: Outcome = { stats, ...readSize(report) }
+    if (operation === 'privateId') return { ...outcome, ...(await readIds(report)) }
+    if (operation === 'shares') return { ...outcome, shares: (await unpack(report)) as Uint8Array[] }
+    if (report.has('reached')) outcome.reached = report.text('reached') === 'true'
     // Short of the threshold, a party that would have had rows prints the header alone.
     const wantsRows = flags.thenIntersect && !flags.json && (this.#role === 'receiver' || flags.reveal === 'both')
-    if (!items) return wantsRows ? { ...outcome, marks: new Uint8Array() } : outcome
-    if (!indices) return { ...outcome, ...this.#united(keys, items, outcome.stats) }
-    const found = values &&
-      !note.values && {
-        field: 'values' as const,
-        names: names ?? ['value'],
-        at: byPosition(keys, items, indices, values),
-      }
-    return { ...outcome, marks: marksOf(keys, items, indices), ...(found && { found }) }
+    if (!report.has('marks') && !wantsRows) return outcome
+    const marks = report.bytes('marks')
+    if (operation === 'union') return { stats, marks, others: await unpack(report) }
+    if (!report.has('lengths')) return { ...outcome, marks }
+    return {
+      ...outcome,
+      marks,
+      found: { field: 'values', names, at: byPosition(keys.texts(), marks, await unpack(report)) },
+    }
   }
 
-  #united(keys: string[], items: Item[], { skipped, duplicates }: Stats): Pick<Outcome, 'marks' | 'others'> {
-    const others = items.splice(keys.length - skipped - duplicates)
-    return { marks: marksOf(keys, items, keys.keys()), others }
-  }
-
-  async #sum(
-    perform: (input: Iterable<unknown>, more: AnyOptions) => Promise<Result>,
-    peerScale: number | undefined,
-    names: string[] | undefined,
-  ): Promise<Outcome> {
+  async #sum(run: Runner, peerScale: number | undefined, names: string[] | undefined): Promise<Outcome> {
     const [flags, entries] = [this.#flags, this.#entries]
     const scale = this.#statedScale ?? peerScale ?? entries.places
     const count = flags.columns ?? names?.length ?? 1
     const columns = count > 1 ? count : undefined
-    function* pairs(): Generator<[string, bigint | bigint[]]> {
-      for (const [key, amounts] of entries.amounts(scale)) yield [key, columns ? amounts : (amounts[0] as bigint)]
-    }
     const clamp = flags.clamp === undefined ? undefined : readClamp(flags.clamp).at(scale)
-    const { sum, ...outcome } = await perform(this.#role === 'sender' ? pairs() : entries.keys(), {
-      scale,
-      columns,
-      clamp,
-    })
-    if (sum === undefined) return outcome
-    const amounts = [sum].flat().map((amount) => decimalText(amount, scale))
-    return {
-      ...outcome,
-      sums: { amounts, names: columns ? amounts.map((_, index) => names?.[index] ?? `sum ${index + 1}`) : undefined },
+    const { report, stats } = await run(
+      { items: entries.keys.batches(), values: entries.amounts(scale) },
+      { scale, columns, clamp },
+    )
+    const amounts = (readSums(report, true).sum as bigint[] | undefined)?.map((amount) => decimalText(amount, scale))
+    const sums = amounts && {
+      amounts,
+      names: columns ? amounts.map((_, index) => names?.[index] ?? `sum ${index + 1}`) : undefined,
     }
+    return { stats, ...readSize(report), sums }
   }
 }

@@ -1,11 +1,12 @@
 /** The buckets on disk. A record is a key's 128-bit digest and its row's position, in five 32-bit words. */
 
+import type { Batch } from '../engine/types.js'
 import { Turn } from '../turns.js'
 import { Mark } from './outcome.js'
 import { type Extent, Spool } from './spool.js'
 
 const [DIGEST, RECORD] = [4, 5]
-const BLOCK_RECORDS = 2048
+const [BLOCK_RECORDS, BATCH] = [2048, 8192]
 
 /** Distinct digests, numbered as they come. A `Set` of strings would take five times the memory. */
 export class DigestSet {
@@ -32,8 +33,12 @@ export class DigestSet {
     }
   }
 
-  hex(): string {
-    return Buffer.from(this.#digests.buffer, 0, 4 * DIGEST * this.size).toString('hex')
+  *batches(): Generator<Batch> {
+    for (let first = 0; first < this.size; first += BATCH) {
+      const count = Math.min(BATCH, this.size - first)
+      const bytes = new Uint8Array(this.#digests.buffer, 4 * DIGEST * first, 4 * DIGEST * count)
+      yield { bytes, lengths: new Uint32Array(count).fill(4 * DIGEST), isText: new Uint8Array(count) }
+    }
   }
 
   #grow(): void {
@@ -65,7 +70,8 @@ export class Piles {
     }))
   }
 
-  add(digests: Int32Array, at: number, position: number): void {
+  add(digests: Int32Array, index: number, position: number): void {
+    const at = DIGEST * index
     const pile = this.#piles[((digests[at] as number) >>> 0) % this.#piles.length] as Pile
     for (let word = 0; word < DIGEST; word++) pile.block[pile.used++] = digests[at + word] as number
     pile.block[pile.used++] = position
@@ -81,15 +87,13 @@ export class Piles {
     return members
   }
 
-  /** Marks the position of each record whose digest is one of the `matched` members. */
-  async mark(bucket: number, members: DigestSet, matched: number[], marks: Uint8Array): Promise<void> {
-    const next = new Uint8Array(members.size)
-    for (const member of matched) next[member] = Mark.first
+  /** Marks each record's position as `memberMarks` marks its digest, which it uses up. */
+  async mark(bucket: number, members: DigestSet, memberMarks: Uint8Array, marks: Uint8Array): Promise<void> {
     await this.#visit(bucket, (words, at) => {
       const member = members.numberOf(words, at)
-      if (next[member] === Mark.none) return
-      marks[words[at + DIGEST] as number] = next[member] as number
-      next[member] = Mark.repeat
+      if (memberMarks[member] === Mark.none) return
+      marks[words[at + DIGEST] as number] = memberMarks[member] as number
+      memberMarks[member] = Mark.repeat
     })
   }
 

@@ -23,20 +23,43 @@ const NO_DELIMITER = '\0'
 const STATED = /^"?sep=(.)"?(?=[\r\n])/i
 const SAMPLE_ROWS = 200
 
-/** The parser knows one line end, and takes a quote that follows a space for text. Quoted cells stay as they are. */
-function tidier(delimiter: string): (text: string) => string {
-  const escaped = `\\u${delimiter.charCodeAt(0).toString(16).padStart(4, '0')}`
-  const pattern = new RegExp(`(?<=^|[${escaped}\\r\\n]) *("[^"]*(?:""[^"]*)*"?)|\\r\\n?`, 'g')
-  return (text) => {
-    if (!text.includes('"')) return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text
-    const isTidy = !text.includes('\r') && !text.includes(' "')
-    return isTidy ? text : text.replace(pattern, (_, quoted?: string) => quoted ?? '\n')
-  }
+interface Parsed {
+  rows: string[][]
+  /** The number of the first row with a misplaced quote. */
+  faulty: number | undefined
+  /** Whether some cell may span lines. */
+  mayWrap: boolean
+  /** What follows the last line end that is outside quotes. */
+  rest: string
 }
 
-/** Parses up to the last line end that is outside quotes. */
-function parse(tidyText: string, delimiter: string): Papa.ParseResult<string[]> {
-  return new Papa.Parser({ delimiter, newline: '\n', fastMode: false }).parse(tidyText, 0, true)
+function hasLoneReturn(text: string): boolean {
+  for (let at = text.indexOf('\r'); at >= 0; at = text.indexOf('\r', at + 1))
+    if (text.charCodeAt(at + 1) !== 10) return true
+  return false
+}
+
+/** Papa Parse knows one line end, and takes a quote that follows a space for text. Such text is tidied for it. */
+function parserFor(delimiter: string): (text: string) => Parsed {
+  const cellStart = `(?<=^|[\\u${delimiter.charCodeAt(0).toString(16).padStart(4, '0')}\\r\\n])`
+  const paddedQuote = new RegExp(`${cellStart} +"`)
+  const quotedOrEnd = new RegExp(`${cellStart} *("[^"]*(?:""[^"]*)*"?)|\\r\\n?`, 'g')
+  return (text) => {
+    const [hasQuote, hasReturn] = [text.includes('"'), text.includes('\r')]
+    const isUntidy = hasLoneReturn(text) || (hasQuote && text.includes(' "') && paddedQuote.test(text))
+    const input = !isUntidy
+      ? text
+      : hasQuote
+        ? text.replace(quotedOrEnd, (_, quoted?: string) => quoted ?? '\n')
+        : text.replace(/\r\n?/g, '\n')
+    const parser = new Papa.Parser({ delimiter, newline: '\n', fastMode: false })
+    const { data: rows, errors, meta }: Papa.ParseResult<string[]> = parser.parse(input, 0, true)
+    // With no lone carriage return in the text, one that ends a row is part of its line end.
+    if (hasReturn && !isUntidy)
+      for (const row of rows) if (row.at(-1)?.endsWith('\r')) row.push(row.pop()?.slice(0, -1) as string)
+    const mayWrap = hasQuote && (isUntidy || occurrences(input, '\n') > rows.length)
+    return { rows, faulty: errors[0]?.row, mayWrap, rest: input.slice(meta.cursor) }
+  }
 }
 
 function badQuote(line: number): Unreadable {
@@ -49,19 +72,19 @@ function lineEndsIn(row: string[]): number {
 }
 
 export function delimitedGrid(text: Text, delimiter: string): Grid {
-  const tidy = tidier(delimiter)
+  const parse = parserFor(delimiter)
   return async function* () {
     let [rest, line] = ['', 1]
     for await (const piece of text()) {
-      const input = tidy(line === 1 ? (rest + piece).replace(STATED, '') : rest + piece)
-      const { data, errors, meta } = parse(input, delimiter)
-      const [cells, lines, faulty] = [[] as string[][], [] as number[], errors[0]?.row]
-      const mayWrap = input.includes('"')
-      if (input.length > MAX_ROW && (data[0]?.join(',').length ?? Infinity) > MAX_ROW) {
-        throw tooLong(line, mayWrap ? ' A quotation mark there may have no partner.' : '')
+      const input = line === 1 ? (rest + piece).replace(STATED, '') : rest + piece
+      const parsed = parse(input)
+      const { rows, faulty, mayWrap } = parsed
+      const [cells, lines] = [[] as string[][], [] as number[]]
+      if (input.length > MAX_ROW && (rows[0]?.join(',').length ?? Infinity) > MAX_ROW) {
+        throw tooLong(line, input.includes('"') ? ' A quotation mark there may have no partner.' : '')
       }
-      for (let index = 0; index < data.length; index++) {
-        const row = data[index] as string[]
+      for (let index = 0; index < rows.length; index++) {
+        const row = rows[index] as string[]
         if (index === faulty) throw badQuote(line)
         if (row.length > MAX_COLUMNS) throw tooWide(line)
         if (!row.every(isBlank)) {
@@ -70,7 +93,7 @@ export function delimitedGrid(text: Text, delimiter: string): Grid {
         }
         line += mayWrap ? 1 + lineEndsIn(row) : 1
       }
-      rest = input.slice(meta.cursor)
+      rest = parsed.rest
       yield { cells, lines }
     }
     if (rest !== '') throw badQuote(line)
@@ -88,8 +111,9 @@ export function detectDialect(start: string, columns: readonly string[]): Dialec
   const stated = start.match(STATED)?.[1]
   if (stated) return { delimiter: stated, isTabular: true }
   const fits = DELIMITERS.map((delimiter) => {
-    const { data } = parse(tidier(delimiter)(start), delimiter)
-    const rows = data.filter((row) => !row.every(isBlank)).slice(0, SAMPLE_ROWS)
+    const rows = parserFor(delimiter)(start)
+      .rows.filter((row) => !row.every(isBlank))
+      .slice(0, SAMPLE_ROWS)
     const widths = rows.map((row) => row.length)
     const width = commonest(widths.filter((other) => other > 1))
     const agreeing = widths.filter((other) => other === width).length

@@ -39,7 +39,10 @@ export function tooWide(line: number): HushsetError {
   return new HushsetError('LIMIT_EXCEEDED', `Line ${line} has more than ${MAX_COLUMNS} columns.`)
 }
 
-export const isBlank = (cell: string): boolean => !/[^\s\u200b]/.test(cell)
+export function isBlank(cell: string): boolean {
+  const first = cell.charCodeAt(0)
+  return !(first > 32 && first < 127) && !/[^\s\u200b]/.test(cell)
+}
 
 export function occurrences(text: string, character: string): number {
   let count = 0

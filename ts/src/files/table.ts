@@ -111,7 +111,7 @@ async function openReader(source: ByteSource, options: TableOptions, notes: Set<
 /** Two pieces, since a short file's last line end comes as a piece of its own. */
 async function startOf(text: Text): Promise<string> {
   const pieces: string[] = []
-  for await (const piece of text()) if (pieces.push(piece) === 2 || piece.length > 1 << 16) break
+  for await (const piece of text()) if (pieces.push(piece) === 2 || piece.length > 1 << 15) break
   return pieces.join('')
 }
 

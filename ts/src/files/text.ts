@@ -3,7 +3,8 @@
 import { type ByteSource, MAX_ROW, occurrences, tooLong, Unreadable } from './source.js'
 import type { Rows } from './types.js'
 
-const CHUNK = 256 << 10
+/** Small enough that a piece's rows are garbage before they are ever moved. */
+const CHUNK = 64 << 10
 const LEGACY = 'windows-1252'
 
 /** Reads the text from its start, in pieces. No piece ends between a carriage return and its line feed. */

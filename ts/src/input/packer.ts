@@ -20,7 +20,7 @@ export function loneSurrogate(what: string, position: number): HushsetError {
 }
 
 /** The length of part of a string in UTF-8, or −1 if it has a lone surrogate. */
-export function utf8Length(text: string, start: number, end: number): number {
+function utf8Length(text: string, start: number, end: number): number {
   let length = end - start
   for (let at = start; at < end; at++) {
     const unit = text.charCodeAt(at)

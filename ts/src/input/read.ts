@@ -3,7 +3,7 @@
 import type { Batch } from '../engine/types.js'
 import { HushsetError, invalid, wrap } from '../errors.js'
 import type { Item, Normalizer } from '../types.js'
-import { isBytes, loneSurrogate, Packer, utf8Length } from './packer.js'
+import { isBytes, loneSurrogate, Packer } from './packer.js'
 import { isCollection, type Source, type Visitor, walk } from './source.js'
 
 /** A batch of values follows the batch of their items, and is as long. */
@@ -81,6 +81,8 @@ export async function readInput(input: Source, plan: ReadPlan): Promise<Original
   return originals
 }
 
+const LONE_SURROGATE = /\p{Surrogate}/u
+
 let strictDecoder: TextDecoder | undefined
 
 /** A rejected item becomes empty, which the core skips. One of another type is left to the packer. */
@@ -88,7 +90,7 @@ function normalized(normalizer: Normalizer, item: unknown, position: number): un
   const text = isBytes(item) ? asText(item, position) : item
   if (typeof text !== 'string') return item
   if (text === '') return text
-  if (utf8Length(text, 0, text.length) < 0) throw loneSurrogate('item', position)
+  if (LONE_SURROGATE.test(text)) throw loneSurrogate('item', position)
   let result: unknown
   try {
     result = normalizer.apply(text)
@@ -97,7 +99,7 @@ function normalized(normalizer: Normalizer, item: unknown, position: number): un
     throw new HushsetError('INVALID_INPUT', message, { cause })
   }
   // Bytes stay bytes, since a union gives them to the peer in the type that they came in.
-  if (typeof result === 'string' && isBytes(item) && utf8Length(result, 0, result.length) >= 0)
+  if (typeof result === 'string' && isBytes(item) && !LONE_SURROGATE.test(result))
     return new TextEncoder().encode(result)
   if (result === null || typeof result === 'string') return result ?? ''
   throw invalid(`The normaliser must return a string or null, and did not at position ${position}.`)

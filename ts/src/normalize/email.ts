@@ -6,6 +6,8 @@ const LOCAL = /^(?:"[^"\p{Cc}]+"|[^\s\p{Cc}"(),:;<>@[\\\]]+)$/u
 /** Nothing that the URL parser would read as a port, path, escape or address. */
 const INTERNATIONAL_DOMAIN = /^(?:[\w.-]|[^\0-\x7f])+$/
 const DOMAIN = /^[a-z0-9_-]+(?:\.[a-z0-9_-]+)*$/
+/** Most are, and one test is several times faster than the rest. */
+const ALREADY_NORMAL = /^[a-z0-9._+-]+@[a-z0-9_-]+(?:\.[a-z0-9_-]+)*$/
 
 /** The domain in lower-case ASCII, by the platform's IDNA (UTS 46). */
 function asciiDomain(domain: string): string {
@@ -18,6 +20,7 @@ function asciiDomain(domain: string): string {
 }
 
 function apply(input: string): string | null {
+  if (ALREADY_NORMAL.test(input)) return input
   const address = clean(input)
   const at = address.lastIndexOf('@')
   const local = address.slice(0, Math.max(at, 0)).toLowerCase()

@@ -2,7 +2,7 @@
 
 import { encodeFields, Fields } from '../engine/fields.js'
 import { type HushsetError, tellProgress } from '../errors.js'
-import { type Loaded, readInput } from '../input/read.js'
+import { type Loaded, type Originals, readInput } from '../input/read.js'
 import { knownLength, type Source } from '../input/source.js'
 import { REQUEST_RULES } from '../options.js'
 import type { Completed, Role } from '../types.js'
@@ -11,13 +11,16 @@ import type { Connection } from './connection.js'
 import { type AnyOptions, OPERATIONS, type OperationName } from './operations.js'
 import { Timeline } from './timeline.js'
 
-export interface Call {
+export interface Terms {
   operation: OperationName
   role: Role
-  input: Source
   options: AnyOptions
   /** Present on a server. */
-  gate: Gate | undefined
+  gate?: Gate | undefined
+}
+
+export interface Call extends Terms {
+  input: Source
 }
 
 /** A server's say in an operation. Each promise resolves when it may go on, or rejects to refuse it. */
@@ -35,21 +38,12 @@ export interface Gate {
 
 export async function perform(connection: Connection, call: Call): Promise<Completed> {
   const { operation, role, input, options, gate } = call
-  const timeline = new Timeline()
-  const fail = (error: HushsetError): void => connection.fail(error)
-  const progress = (phase: string, fraction: number): void => {
-    timeline.enter(phase)
-    tellProgress(options.onProgress, { phase, fraction }, fail)
-  }
   const checkAlive = (): void => {
     if (connection.error) throw connection.error
   }
   const { pairs, returnsItems, read } = OPERATIONS[operation]
   const encodeValue = pairs?.(role, options)
   const keeps = returnsItems?.(options) === true && (role === 'receiver' || options.reveal === 'both')
-
-  connection.post({ type: 'prepare', request: encodeRequest(call, connection.engine) })
-  progress('input', 0)
   const loaded = { items: 0, bytes: 0 }
   const post = (batch: Loaded): void => {
     if (batch.type === 'items') loaded.items += batch.lengths.length
@@ -57,10 +51,29 @@ export async function perform(connection: Connection, call: Call): Promise<Compl
     connection.post(batch)
   }
   const pace = gate && (() => gate.load(Math.max(loaded.items, options.padTo ?? 0), loaded.bytes))
-  if (gate) await connection.guard(gate.begin(knownLength(input)))
-  const originals = await connection.guard(
-    readInput(input, { encodeValue, keeps, normalize: options.normalize, post, checkAlive, pace }),
-  )
+  const load = async (): Promise<Originals> => {
+    if (gate) await gate.begin(knownLength(input))
+    return await readInput(input, { encodeValue, keeps, normalize: options.normalize, post, checkAlive, pace })
+  }
+  return await exchange(connection, call, load, (report, originals) => read(report, originals, options))
+}
+
+/** Runs the core. `load` posts the input to the connection, and `read` makes the result from the core's report. */
+export async function exchange<Kept, Result>(
+  connection: Connection,
+  call: Terms,
+  load: () => Promise<Kept>,
+  read: (report: Fields, kept: Kept) => Promise<Result>,
+): Promise<Result & Completed> {
+  const [{ options, gate }, timeline] = [call, new Timeline()]
+  const fail = (error: HushsetError): void => connection.fail(error)
+  const progress = (phase: string, fraction: number): void => {
+    timeline.enter(phase)
+    tellProgress(options.onProgress, { phase, fraction }, fail)
+  }
+  connection.post({ type: 'prepare', request: encodeRequest(call, connection.engine) })
+  progress('input', 0)
+  const kept = await connection.guard(load())
 
   progress('handshake', 0)
   connection.onProgress = (event) => progress(event.phase, event.fraction)
@@ -71,12 +84,12 @@ export async function perform(connection: Connection, call: Call): Promise<Compl
   const report = new Fields((await connection.next('done')).bytes)
   connection.onProgress = undefined
 
-  const result = await read(report, originals, options)
+  const result = await read(report, kept)
   progress('close', 1)
   return { ...result, stats: timeline.finish(report, connection.engine) }
 }
 
-function encodeRequest({ operation, role, options, gate }: Call, engine: string): Uint8Array {
+export function encodeRequest({ operation, role, options, gate }: Terms, engine: string): Uint8Array {
   // No valid value is this long, and the core will say so.
   const stated = Object.keys(REQUEST_RULES).map((name) => [
     name,

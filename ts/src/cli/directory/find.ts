@@ -4,13 +4,14 @@ import { request } from 'node:https'
 import { Readable } from 'node:stream'
 import type { DirectoryOptions } from '../../discovery/types.js'
 import { openDirectory } from '../../discovery.node.js'
+import type { Item } from '../../types.js'
 import { interruption } from '../exit.js'
 import { type Flags, pick, refuseFlags } from '../flags.js'
 import { Entries } from '../input/entries.js'
 import { InputFile } from '../input/file.js'
 import { namedOnly } from '../input/keys.js'
 import { targetOf } from '../link/access.js'
-import { byPosition, marksOf, type Outcome } from '../outcome.js'
+import { byPosition, Mark, type Outcome } from '../outcome.js'
 import { asCsv } from '../output/csv.js'
 import { Destination } from '../output/destination.js'
 import { asJson } from '../output/json.js'
@@ -43,11 +44,23 @@ function fetchTrusting(ca: string, host: string): DirectoryOptions['fetch'] {
   }
 }
 
+/** `items` are the distinct matching keys in order, and `indices` all their positions, as the library gives them. */
+function marksOf(keys: string[], items: Item[], indices: number[]): Uint8Array {
+  const marks = new Uint8Array(keys.length)
+  let next = 0
+  for (const position of indices) {
+    const isFirst = keys[position] === items[next]
+    marks[position] = isFirst ? Mark.first : Mark.repeat
+    if (isFirst) next++
+  }
+  return marks
+}
+
 export async function find(path: string, flags: Flags): Promise<void> {
   if (flags.json) refuseFlags(flags, ['raw'], 'does not go with --json, which has the whole result as it is.')
   const [{ url, ca, token }, out] = [targetOf(flags), new Destination(flags.out, [path, flags.tokenFile, flags.tlsCa])]
   const file = await InputFile.open(path, flags)
-  const keys = (await Entries.load(file, flags, false, MAX_ROWS)).keys()
+  const keys = [...(await Entries.load(file, flags, false, MAX_ROWS)).keys.texts()]
   inform(
     'You learn which of your keys are in the directory, and any labels. The server learns how many keys you announce.',
   )
@@ -63,8 +76,9 @@ export async function find(path: string, flags: Flags): Promise<void> {
     Promise.reject(await file.inLines(error)),
   )
   await remote.close()
-  const found = labels && { field: 'labels' as const, names: ['label'], at: byPosition(keys, items, indices, labels) }
-  const outcome: Outcome = { size, stats, marks: marksOf(keys, items, indices), found }
+  const marks = marksOf(keys, items, indices)
+  const found = labels && { field: 'labels' as const, names: ['label'], at: byPosition(keys, marks, labels) }
+  const outcome: Outcome = { size, stats, marks, found }
   tellRows(file, stats)
   await out.write(flags.json ? asJson(file, outcome) : asCsv(file, outcome, flags.raw === true))
   tellRun(outcome)

@@ -1,14 +1,17 @@
 /** A file's keys and values, read and checked before the peer is met, and kept until the run. */
 
+import type { Batch } from '../../engine/types.js'
 import { HushsetError } from '../../errors.js'
 import { isBlank } from '../../files/source.js'
 import { inFile } from '../exit.js'
 import type { Flags } from '../flags.js'
-import { type Extent, Spool } from '../spool.js'
 import { count } from '../terminal.js'
 import { AmountColumn, type Pending } from './amounts.js'
+import { Column } from './column.js'
 import type { InputFile, Keyed } from './file.js'
 import { joinCells, unwrapped } from './keys.js'
+
+const AMOUNTS_IN_A_BATCH = 2048
 
 /** Each row's values as one text. A skipped row has none. */
 export function valueTexts({ valuePlaces }: InputFile, { cells, keys }: Keyed): string[] {
@@ -17,10 +20,11 @@ export function valueTexts({ valuePlaces }: InputFile, { cells, keys }: Keyed): 
 
 export class Entries {
   readonly file: InputFile
+  readonly keys: Column = new Column('key')
+  /** For amounts, an entry is the readings of many rows as JSON, since their decimal mark and scale are settled later. */
+  readonly values: Column = new Column('value')
   /** The most decimal places that an amount has. */
   places = 0
-  readonly #spool = new Spool()
-  readonly #batches: Array<{ keys: Extent; values: Extent }> = []
   readonly #amounts: AmountColumn[]
 
   private constructor(file: InputFile, amounts: AmountColumn[]) {
@@ -34,7 +38,7 @@ export class Entries {
       file,
       names.map((name) => new AmountColumn(name, flags.decimal)),
     )
-    for await (const batch of file.scan((rows) => entries.#keep(rows, mostRows))) entries.#batches.push(batch)
+    for await (const _ of file.scan((rows) => entries.#keep(rows, mostRows)));
     try {
       entries.places = Math.max(0, ...entries.#amounts.map((column) => column.settle()))
     } catch (error) {
@@ -43,48 +47,27 @@ export class Entries {
     return entries
   }
 
-  /** About how much memory they would take as bytes. */
-  get bytes(): number {
-    return this.#spool.length
-  }
-
-  *keyBatches(): Generator<string[]> {
-    for (const { keys } of this.#batches) yield this.#read(keys)
-  }
-
-  keys(): string[] {
-    const keys: string[] = []
-    for (const batch of this.keyBatches()) for (const key of batch) keys.push(key)
-    return keys
-  }
-
-  *texts(): Generator<[string, string]> {
-    yield* this.#pairs<string>()
-  }
-
-  *amounts(scale: number): Generator<[string, bigint[]]> {
+  /** Each row's amounts, as whole numbers of 10^−`scale`. */
+  *amounts(scale: number): Generator<Batch> {
+    const columns = this.#amounts
     let position = 0
-    for (const [key, row] of this.#pairs<Pending[]>()) {
-      yield [
-        key,
-        this.#amounts.map((column, index) => (key ? column.amountOf(row[index] as Pending, scale, position) : 0n)),
-      ]
-      position++
+    for (const text of this.values.texts()) {
+      const rows: Pending[][] = JSON.parse(text)
+      const amounts = new BigInt64Array(rows.length * columns.length)
+      for (const [index, row] of rows.entries()) {
+        for (const [at, pending] of row.entries())
+          amounts[index * columns.length + at] = (columns[at] as AmountColumn).amountOf(pending, scale, position)
+        position++
+      }
+      yield {
+        bytes: new Uint8Array(amounts.buffer),
+        lengths: new Uint32Array(rows.length).fill(8 * columns.length),
+        isText: new Uint8Array(rows.length),
+      }
     }
   }
 
-  release(): void {
-    this.#spool.release()
-  }
-
-  *#pairs<Value>(): Generator<[string, Value]> {
-    for (const batch of this.#batches) {
-      const values = this.#read<Value>(batch.values)
-      for (const [index, key] of this.#read<string>(batch.keys).entries()) yield [key, values[index] as Value]
-    }
-  }
-
-  #keep(rows: Keyed, mostRows: number): { keys: Extent; values: Extent } {
+  #keep(rows: Keyed, mostRows: number): void {
     const { file } = this
     if (file.rows + rows.keys.length > mostRows) {
       throw new HushsetError(
@@ -92,11 +75,14 @@ export class Entries {
         `It has more than ${count(mostRows)} rows, which is the most for this operation.`,
       )
     }
-    const values =
-      this.#amounts.length > 0 ? this.#amountsIn(rows) : file.valuePlaces.length > 0 ? valueTexts(file, rows) : []
-    // As JSON they are copies. A slice of the file's text would keep all of that text in memory.
-    const write = (list: unknown[]): Extent => this.#spool.append(Buffer.from(JSON.stringify(list)))
-    return { keys: write(rows.keys), values: write(values) }
+    for (const key of rows.keys) this.keys.add(key)
+    if (this.#amounts.length > 0) {
+      const [readings, step] = [this.#amountsIn(rows), Math.ceil(AMOUNTS_IN_A_BATCH / this.#amounts.length)]
+      for (let start = 0; start < readings.length; start += step)
+        this.values.add(JSON.stringify(readings.slice(start, start + step)))
+    } else if (file.valuePlaces.length > 0) {
+      for (const value of valueTexts(file, rows)) this.values.add(value)
+    }
   }
 
   #amountsIn({ cells, keys, lines, kinds }: Keyed): Pending[][] {
@@ -109,9 +95,5 @@ export class Entries {
         column.add(written[at] as string, kinds?.[index]?.[valuePlaces[at] as number] === 'number', line),
       )
     })
-  }
-
-  #read<T>(extent: Extent): T[] {
-    return JSON.parse(this.#spool.read(...extent).toString())
   }
 }

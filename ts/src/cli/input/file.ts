@@ -75,6 +75,8 @@ export class InputFile {
   width: number
   readonly #source: FileSource
   readonly #normalizers: Normalizer[]
+  /** The current row's. */
+  readonly #keyCells: string[] = []
 
   private constructor(source: FileSource, table: Table, keyPlaces: number[], normalizers: Normalizer[]) {
     this.name = nameOf(source.name)
@@ -91,7 +93,7 @@ export class InputFile {
   static async open(path: string, flags: Flags, mayBeList = false): Promise<InputFile> {
     const normalizers = await normalizersFor(flags)
     try {
-      const source = await openSource(path)
+      const source = openSource(path)
       const { table, keyPlaces } = await findTable(source, flags, mayBeList)
       return new InputFile(source, table, keyPlaces, normalizers)
     } catch (error) {
@@ -111,7 +113,7 @@ export class InputFile {
         this.rows += rows.cells.length
         showProgress({ phase: `Reading ${this.name}: ${count(this.rows)} rows` })
       }
-      await this.#source.checkUnchanged()
+      this.#source.checkUnchanged()
     } catch (error) {
       throw inFile(this.name, error)
     }
@@ -123,12 +125,12 @@ export class InputFile {
   async *again(): AsyncGenerator<Rows & { first: number }> {
     try {
       let first = 0
-      await this.#source.checkUnchanged()
+      this.#source.checkUnchanged()
       for await (const rows of this.table) {
         yield { ...rows, first }
         first += rows.cells.length
       }
-      await this.#source.checkUnchanged()
+      this.#source.checkUnchanged()
     } catch (error) {
       throw inFile(this.name, error)
     }
@@ -149,9 +151,12 @@ export class InputFile {
   }
 
   #keyAt(rows: Rows, index: number): string {
-    const [row, line] = [rows.cells[index] as string[], rows.lines[index] as number]
+    const row = rows.cells[index] as string[]
+    const line = rows.lines[index] as number
+    const cells = this.#keyCells
     if (row.length !== this.width) this.#checkWidth(row, line)
-    const cells = this.keyPlaces.map((place) => unwrapped(this.#cellAt(rows, index, place)))
+    for (let at = 0; at < this.keyPlaces.length; at++)
+      cells[at] = unwrapped(this.#cellAt(rows, index, this.keyPlaces[at] as number))
     const key = keyOf(cells, this.#normalizers)
     this.survey.add(cells, key, line)
     if (!key) this.skipped++

@@ -41,12 +41,13 @@ export function unwrapped(cell: string): string {
   return cell.charCodeAt(0) === 61 && /^="[^"]*"$/.test(cell) ? cell.slice(2, -1) : cell
 }
 
+const partOf = (cell: string, normalizer: Normalizer): string | null =>
+  normalizer.apply(cell) ?? (isBlank(cell) ? '' : null)
+
 /** Gives '' if every cell is blank, and `null` if a normaliser rejects one that is not. */
 export function keyOf(cells: string[], normalizers: Normalizer[]): string | null {
-  const part = (cell: string, index: number): string | null =>
-    (normalizers[index] as Normalizer).apply(cell) ?? (isBlank(cell) ? '' : null)
-  if (cells.length === 1) return part(cells[0] as string, 0)
-  const parts = cells.map(part)
+  if (cells.length === 1) return partOf(cells[0] as string, normalizers[0] as Normalizer)
+  const parts = cells.map((cell, index) => partOf(cell, normalizers[index] as Normalizer))
   return parts.includes(null) ? null : parts.some(Boolean) ? joinCells(parts as string[]) : ''
 }
 

@@ -8,21 +8,30 @@ const SAMPLE = 1000
 const EMAIL = /^\s*[^\s@]+@[^\s@]+\.[^\s@]+\s*$/
 const PHONE = /^\s*(?:\(?\+\d[\d ().-]{7,20}|\(?\d{3}\)?[ .-] ?\d{3}[ .-]\d{4}|\(?0\d{1,4}\)?(?:[ /]\d{2,8}){1,4})\s*$/
 const PHONE_HEADING = /phone|mobil|\b(?:tel|cell|msisdn)\b/i
-const SCIENTIFIC = /^\s*-?\d(?:[.,]\d+)?E\+\d+\s*$/i
+const SPOILT_NUMBER = /^\s*-?\d(?:(?:[.,]\d+)?E\+\d+\s*|\d*\.0)$/i
 const PLACEHOLDER = /^(?:null|nil|none|nan|n\/?a|\\N|-+|\?|#N\/A|#[A-Z/0]+[!?])$/i
 /** More than this share of the rows skipped is worth a warning. */
 const MANY = 0.1
 
 type Sign = 'scientific' | 'float' | 'placeholder' | 'rejected' | 'blank' | 'partial' | 'short' | 'noValue'
 
+/** Of its first cells that are not blank: how many were `seen`, and how many look like each kind. */
+interface Column {
+  name: string
+  normalizer: string
+  seen: number
+  email: number
+  phone: number
+}
+
 export class Survey {
-  readonly #columns: Array<{ name: string; how: string; seen: number; email: number; phone: number }>
+  readonly #columns: Column[]
   readonly #signs = new Map<Sign, { rows: number; line: number }>()
 
   constructor(names: string[], normalizers: Normalizer[]) {
     this.#columns = names.map((name, index) => ({
       name,
-      how: normalizers[index]?.name ?? '',
+      normalizer: normalizers[index]?.name ?? '',
       seen: 0,
       email: 0,
       phone: 0,
@@ -38,16 +47,19 @@ export class Survey {
   add(cells: string[], key: string | null, line: number): void {
     if (!key) this.note(key === null ? 'rejected' : 'blank', line)
     else if (cells.length > 1 && cells.some(isBlank)) this.note('partial', line)
-    this.#columns.forEach((column, index) => {
-      const cell = cells[index] as string
-      if (cell.includes('+') && SCIENTIFIC.test(cell)) this.note('scientific', line)
-      else if (key && cell.length < 8 && PLACEHOLDER.test(cell)) this.note('placeholder', line)
-      else if (cell.endsWith('.0') && /^\d+\.0$/.test(cell)) this.note('float', line)
-      if (column.seen === SAMPLE || isBlank(cell)) return
-      column.seen++
-      column.email += Number(EMAIL.test(cell))
-      column.phone += Number(PHONE.test(cell) || (PHONE_HEADING.test(column.name) && /\d{3}/.test(cell)))
-    })
+    for (let index = 0; index < cells.length; index++)
+      this.#addCell(cells[index] as string, this.#columns[index] as Column, line)
+  }
+
+  #addCell(cell: string, column: Column, line: number): void {
+    // Most keys start with a letter and are long, and then none of these is tried.
+    if (cell.charCodeAt(0) <= 57 && SPOILT_NUMBER.test(cell))
+      this.note(cell.endsWith('.0') ? 'float' : 'scientific', line)
+    else if (cell.length < 8 && PLACEHOLDER.test(cell)) this.note('placeholder', line)
+    if (column.seen === SAMPLE || isBlank(cell)) return
+    column.seen++
+    column.email += Number(EMAIL.test(cell))
+    column.phone += Number(PHONE.test(cell) || (PHONE_HEADING.test(column.name) && /\d{3}/.test(cell)))
   }
 
   *warnings(rows: number): Generator<string> {
@@ -57,16 +69,17 @@ export class Survey {
         ['email', 'e-mail addresses'],
         ['phone', 'phone numbers'],
       ] as const) {
-        if (2 * column[kind] <= column.seen || column.how.startsWith(kind)) continue
+        if (2 * column[kind] <= column.seen || column.normalizer.startsWith(kind)) continue
         yield `The column '${column.name}' looks like ${plurally}. Pass --normalize ${kind} on both sides, or two spellings of one will not match.`
       }
     }
-    const isPhone = this.#columns.some(({ how }) => how.startsWith('phone'))
+    const isPhone = this.#columns.some(({ normalizer }) => normalizer.startsWith('phone'))
     const meanings: Record<Sign, string> = {
       scientific:
         'a key in scientific notation. A spreadsheet has dropped its digits, so it may match wrongly. Export the column as text.',
       float: "a key that ends in '.0', which will not match the same number without it.",
-      placeholder: 'a key such as NULL or #N/A, which will match the same word at the peer.',
+      placeholder:
+        'a key such as NULL or #N/A, which stands for no value. Unless it is skipped, it matches the same word at the peer.',
       rejected: `a key that the normaliser rejects. Check --key and --normalize.${isPhone ? ' A number with no country code needs --region.' : ''}`,
       blank: 'no key. Check --key.',
       partial: "a blank in part of the key, which matches only a blank in the peer's.",

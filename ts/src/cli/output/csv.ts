@@ -17,8 +17,12 @@ export function neutralised(cell: string): string {
   return NUMBER.test(cell) ? cell : visibleLines(cell).replace(FORMULA, "$1'")
 }
 
+const mayNeedQuotes = (cell: string): boolean => /[",\r\n\ufeff]|^ | $/.test(cell)
+
 export function csvText(rows: string[][]): string {
-  return rows.length > 0 ? `${Papa.unparse(rows, { newline: '\n' })}\n` : ''
+  let text = ''
+  for (const row of rows) text += `${row.some(mayNeedQuotes) ? Papa.unparse([row]) : row.join(',')}\n`
+  return text
 }
 
 const fitted = (row: readonly string[], width: number): string[] =>
