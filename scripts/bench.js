@@ -2,7 +2,8 @@
 
 import { join } from 'node:path'
 import { compilePackage } from './lib/compile.js'
-import { ensureChromium, ensurePackages } from './lib/setup.js'
+import { ensurePackages } from './lib/setup.js'
+import { ensureChromium } from './lib/setup-tests.js'
 import { root, run } from './lib/shell.js'
 
 await compilePackage()

@@ -1,7 +1,8 @@
 /** `npm test`: builds, then runs the Rust, Node and browser tests. */
 
 import { compilePackage, compileSeededEngines } from './lib/compile.js'
-import { ensureChromium, ensureServers, WASM_TARGET } from './lib/setup.js'
+import { WASM_TARGET } from './lib/setup.js'
+import { ensureChromium, ensureServers } from './lib/setup-tests.js'
 import { nodeTool, run } from './lib/shell.js'
 
 await compilePackage()

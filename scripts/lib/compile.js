@@ -1,10 +1,11 @@
 /** Compiles the package into dist/, and the seeded engines that only tests use into build/seeded/. */
 
 import { createHash } from 'node:crypto'
-import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { embed, writeCommonJs, writeStandalone } from './distribute.js'
 import { ensureBuildTools } from './setup.js'
-import { nodeTool, root, run, say, stop } from './shell.js'
+import { nodeTool, root, run, say, stop, write } from './shell.js'
 import { shrink } from './shrink.js'
 
 /** @typedef {{ name: string, flags: string[], env: { CARGO_TARGET_DIR: string } }} Flavour */
@@ -15,25 +16,23 @@ const RELEASE = { name: 'release', flags: [], env: { CARGO_TARGET_DIR: target } 
 /** Its own target folder keeps a seeded artefact from ever being mistaken for the real one. @type {Flavour} */
 const SEEDED = { name: 'seeded', flags: ['--features', 'seeded'], env: { CARGO_TARGET_DIR: join(target, 'seeded') } }
 
-/**
- * @param {string} path
- * @param {string} text
- */
-function write(path, text) {
-  mkdirSync(dirname(path), { recursive: true })
-  writeFileSync(path, text)
-}
-
-/** @typedef {{ name: string, crate: string, library: string, worker: string }} Module */
+/** @typedef {{ name: string, crate: string, library: string, worker: string, assets: [wasm: string, worker: string] }} Module */
 
 /** @type {Module} */
-const SESSIONS = { name: 'sessions', crate: 'wasm', library: 'hushset_wasm', worker: 'engine/worker.js' }
+const SESSIONS = {
+  name: 'sessions',
+  crate: 'wasm',
+  library: 'hushset_wasm',
+  worker: 'engine/worker.js',
+  assets: ['hushset.wasm', 'worker.js'],
+}
 /** @type {Module} */
 const DIRECTORY = {
   name: 'directory',
   crate: 'wasm/directory',
   library: 'hushset_wasm_directory',
   worker: 'directory/worker.js',
+  assets: ['discovery.wasm', 'discovery-worker.js'],
 }
 
 /**
@@ -98,42 +97,24 @@ function compileAddon({ name, flags, env }, destination) {
   copyFileSync(join(env.CARGO_TARGET_DIR, 'release', libraries[process.platform] ?? 'libhushset_node.so'), destination)
 }
 
+export function compileReleaseAddon() {
+  compileAddon(RELEASE, join(root, 'dist', 'native', `${process.platform}-${process.arch}.node`))
+}
+
 export async function compilePackage() {
   ensureBuildTools()
   const dist = join(root, 'dist')
   const modules = []
   for (const module of [SESSIONS, DIRECTORY]) modules.push({ ...module, ...(await compileWasm(module, RELEASE)) })
   rmSync(dist, { recursive: true, force: true })
-  compileAddon(RELEASE, join(dist, 'native', `${process.platform}-${process.arch}.node`))
+  compileReleaseAddon()
 
   say('compiling the TypeScript')
   run([...nodeTool('typescript/bin/tsc'), '--project', 'tsconfig.json'])
   chmodSync(join(dist, 'cli', 'main.js'), 0o755)
   for (const module of modules) await embed(module, dist)
-}
-
-/**
- * Writes the files that ts/src/embedded declares.
- * @param {Module & { gzipped: Buffer, glue: string }} module
- * @param {string} dist
- */
-async function embed({ name, worker, gzipped, glue }, dist) {
-  const esbuild = await import('esbuild')
-  const folder = join(dist, 'embedded', name)
-  write(
-    join(folder, 'glue.js'),
-    (await esbuild.transform(glue, { format: 'esm', minify: true, target: 'es2022' })).code,
-  )
-  write(join(folder, 'wasm.js'), `export const wasmBase64 = '${gzipped.toString('base64')}'\n`)
-  const entryPoints = [join(dist, worker)]
-  const { outputFiles } = await esbuild.build({
-    entryPoints,
-    bundle: true,
-    minify: true,
-    target: 'es2022',
-    write: false,
-  })
-  write(join(folder, 'worker.js'), `export const workerSource = ${JSON.stringify(outputFiles[0]?.text)}\n`)
+  await writeCommonJs(dist)
+  await writeStandalone(dist)
 }
 
 export async function compileSeededEngines() {

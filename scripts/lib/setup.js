@@ -6,10 +6,11 @@
 import { createHash } from 'node:crypto'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { delimiter, join } from 'node:path'
-import { attempt, nodeTool, output, prependToPath, root, run, say, stop, which } from './shell.js'
+import { join } from 'node:path'
+import { attempt, isPreparing, output, prependToPath, root, run, say, stop, which } from './shell.js'
 
-const cache = process.env.HUSHSET_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'hushset')
+export const cache =
+  process.env.HUSHSET_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'hushset')
 
 export const WASM_TARGET = 'wasm32-unknown-unknown'
 const WASM_PACK = '0.15.1'
@@ -23,13 +24,15 @@ export function ensurePackages(folder = root) {
     .digest('hex')
   const stamp = join(folder, 'node_modules', '.hushset-lock')
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === lock) return
+  // An install that is still under way has just put them there.
+  if (isPreparing && process.env.npm_command !== 'pack' && existsSync(join(folder, 'node_modules', 'binaryen'))) return
   say('installing npm packages')
-  run(['npm', 'ci', '--ignore-scripts', '--include=dev'], { cwd: folder })
+  run(['npm', 'ci', '--ignore-scripts', '--include=dev', '--no-dry-run', '--no-global'], { cwd: folder })
   writeFileSync(stamp, lock)
 }
 
 /** @param {string[]} packages */
-function installWithApt(packages) {
+export function installWithApt(packages) {
   if (process.getuid?.() !== 0 || !which('apt-get')) return
   say(`installing ${packages.join(' and ')} with apt`)
   attempt(['apt-get', 'update', '-qq'])
@@ -40,7 +43,7 @@ function installWithApt(packages) {
  * @param {string} prefix
  * @param {string[]} packages
  */
-function installWithConda(prefix, packages) {
+export function installWithConda(prefix, packages) {
   const conda = ['micromamba', 'mamba', 'conda'].find(which)
   if (!conda) return
   say(`installing ${packages.join(' and ')} from conda-forge`)
@@ -113,34 +116,4 @@ export function ensureRustLinters() {
   if (output(['cargo', 'clippy', '--version']) && output(['cargo', 'fmt', '--version'])) return
   say('adding clippy and rustfmt')
   run(['rustup', 'component', 'add', 'clippy', 'rustfmt'])
-}
-
-/** Sets HUSHSET_CHROMIUM to the browser that the tests and the benchmark drive. */
-export async function ensureChromium() {
-  const { chromium } = await import('@playwright/test')
-  const find = () =>
-    [
-      process.env.HUSHSET_CHROMIUM,
-      ...['chromium', 'chromium-browser', 'google-chrome'].map(which),
-      '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
-      chromium.executablePath(),
-    ].find((path) => path && existsSync(path))
-  if (!find()) installWithApt(['chromium'])
-  if (!find()) {
-    say("installing Playwright's Chromium")
-    attempt([...nodeTool('playwright-core/cli.js'), 'install', 'chromium'])
-  }
-  process.env.HUSHSET_CHROMIUM = find() ?? stop('Chromium is needed. Install it, or set HUSHSET_CHROMIUM to its path.')
-}
-
-/** Puts Redis and nginx on the path. The tests start their own, on loopback. */
-export function ensureServers() {
-  const prefix = join(cache, 'servers')
-  const folders = ['/usr/sbin', join(prefix, 'bin'), join(prefix, 'sbin')]
-  process.env.PATH = [process.env.PATH, ...folders].join(delimiter)
-  const missing = () => ['redis-server', 'nginx'].filter((program) => !which(program))
-  // conda-forge goes first, since a system's packages also start them as services.
-  if (missing().length > 0) installWithConda(prefix, missing())
-  if (missing().length > 0) installWithApt(missing())
-  if (missing().length > 0) stop(`the tests need ${missing().join(' and ')}. Install from your system's packages.`)
 }

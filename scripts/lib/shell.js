@@ -1,11 +1,14 @@
 /** Runs programs for the scripts, and ends a script with one clear line when it cannot go on. */
 
 import { spawnSync } from 'node:child_process'
-import { existsSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
+import { delimiter, dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
 export const root = fileURLToPath(new URL('../..', import.meta.url))
+
+/** Whether npm is building the package, to pack it or to install it from git. */
+export const isPreparing = process.env.npm_lifecycle_event === 'prepare'
 
 /** @typedef {{ cwd?: string, env?: Record<string, string> }} RunOptions */
 
@@ -24,13 +27,25 @@ export function stop(message) {
 }
 
 /**
+ * @param {string} path
+ * @param {string | Uint8Array} content
+ */
+export function write(path, content) {
+  mkdirSync(dirname(path), { recursive: true })
+  writeFileSync(path, content)
+}
+
+/**
  * @param {string[]} command
  * @param {RunOptions} [options]
  * @returns {boolean} whether it succeeded
  */
 export function attempt([program = '', ...args], { cwd = root, env } = {}) {
+  // What `npm pack` prints is read by programs.
+  /** @type {import('node:child_process').StdioOptions} */
+  const stdio = ['inherit', isPreparing ? 2 : 'inherit', 'inherit']
   const shell = process.platform === 'win32' && program === 'npm'
-  return spawnSync(program, args, { cwd, env: { ...process.env, ...env }, stdio: 'inherit', shell }).status === 0
+  return spawnSync(program, args, { cwd, env: { ...process.env, ...env }, stdio, shell }).status === 0
 }
 
 /**

@@ -25,6 +25,6 @@ test('the browser entry is small, and asks nothing of a bundler', async () => {
   expect(gzipSync(code).length).toBeLessThanOrEqual(250_000)
 })
 
-test('phone metadata stays out of a bundle that does not use it', async () => {
+test('the small normalisers bring nothing else', async () => {
   expect((await bundle("export { email, text } from 'hushset/normalize'")).length).toBeLessThan(2000)
 })

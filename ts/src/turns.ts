@@ -17,6 +17,8 @@ function runOne(): void {
 function taskSource(): () => void {
   const { setImmediate } = globalThis as { setImmediate?: (task: () => void) => unknown }
   if (setImmediate) return () => setImmediate(runOne)
+  // Some edge runtimes have nothing else.
+  if (!globalThis.MessageChannel) return () => setTimeout(runOne)
   const channel = new MessageChannel()
   channel.port1.onmessage = runOne
   return () => channel.port2.postMessage(0)

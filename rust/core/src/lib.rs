@@ -1,6 +1,41 @@
 //! Two-party computation on sets. [`Run`] is one party's side of a connection, and
 //! [`perform_directory_job`] does the work of contact discovery.
 //!
+//! # Example
+//!
+//! Two parties on one thread. Over a network, each would write its [`Step::Send`]s to a socket and
+//! [`feed`](Run::feed) what it reads.
+//!
+//! ```
+//! use hushset_core::{Fields, Packed, Run, Step};
+//!
+//! fn party(role: &str, items: &[&str]) -> Run {
+//!     let (mut run, mut packed) = (Run::default(), Packed::default());
+//!     items.iter().for_each(|item| packed.push(item.as_bytes(), true));
+//!     run.open(30_000, None, None);
+//!     run.prepare(&Fields::default().with("operation", "intersect").with("role", role).encode());
+//!     run.add_items(packed);
+//!     run.start();
+//!     run
+//! }
+//!
+//! let mut runs = [party("receiver", &["heron", "otter", "lynx"]), party("sender", &["otter", "tapir"])];
+//! let mut side = 0;
+//! let report = loop {
+//!     match runs[side].step() {
+//!         Step::Send(bytes) => runs[1 - side].feed(&bytes),
+//!         Step::NeedInput => side = 1 - side,
+//!         Step::Done(report) if side == 0 => break report,
+//!         Step::Failed(error) => panic!("{}", error.message),
+//!         _ => {}
+//!     }
+//! };
+//! // A byte for each input position: 0 for no match, 1 for a match, and 2 for a repeat of one.
+//! assert_eq!(report.bytes("marks"), Some(&[0, 1, 0][..]));
+//! ```
+//!
+//! # Layout
+//!
 //! Imports point one way:
 //!
 //! ```text

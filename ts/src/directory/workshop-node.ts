@@ -2,10 +2,13 @@
 
 import { availableParallelism } from 'node:os'
 import { Worker } from 'node:worker_threads'
+import { wasmBase64 } from '../embedded/directory/wasm.js'
+import { workerSource } from '../embedded/directory/worker.js'
 import { addonFor } from '../engine/addon.js'
 import type { Helper } from '../engine/helpers.js'
+import { wasmModule } from '../engine/wasm.js'
 import { type EngineOptions, Workshop } from './workshop.js'
-import { wasmWorkshop } from './workshop-wasm.js'
+import { wasmWorkshops } from './workshop-wasm.js'
 
 /** Gives a worker thread the three names that a browser's Worker has. */
 const PRELUDE = `
@@ -28,8 +31,10 @@ function startThread(source: string): Helper {
   return helper as Helper
 }
 
+const wasmWorkshop = wasmWorkshops(() => startThread(workerSource))
+
 export async function openWorkshop({ engine, threads = availableParallelism() }: EngineOptions): Promise<Workshop> {
   const addon = addonFor(engine)
-  if (!addon) return await wasmWorkshop(threads, startThread)
+  if (!addon) return wasmWorkshop(await wasmModule(wasmBase64), threads)
   return new Workshop('native', threads, (jobs) => addon.performDirectoryJobs(jobs, threads))
 }

@@ -1,6 +1,7 @@
 /** The native addon, loaded on first use. */
 
-import { createRequire } from 'node:module'
+import { dirname, join } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import { HushsetError } from '../errors.js'
 import type { SessionOptions } from '../types.js'
 import type { Run } from './types.js'
@@ -15,9 +16,15 @@ interface Addon {
 
 let loaded: Addon | { cause: unknown } | undefined
 
+/** A bundler would try to follow a `require`, and fail the build. This way it at worst leaves the addon behind. */
 function load(): Addon | { cause: unknown } {
   try {
-    return createRequire(import.meta.url)(`../native/${process.platform}-${process.arch}.node`) as Addon
+    const module = { exports: {} }
+    process.dlopen(
+      module,
+      join(dirname(fileURLToPath(import.meta.url)), '..', 'native', `${process.platform}-${process.arch}.node`),
+    )
+    return module.exports as Addon
   } catch (cause) {
     return { cause }
   }

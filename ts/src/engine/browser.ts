@@ -1,13 +1,16 @@
 /** The engine of a browser: WebAssembly, in a Worker. */
 
 import { wasmBase64 } from '../embedded/sessions/wasm.js'
+import { workerSource } from '../embedded/sessions/worker.js'
 import type { SessionOptions } from '../types.js'
+import { startInlineWorker } from './helpers.js'
 import type { Engine } from './types.js'
 import { refuseNative, wasmModule } from './wasm.js'
-import { WorkerParty } from './worker-party.js'
+import { spareWorkers, workerEngine } from './worker-party.js'
+
+const spares = /* @__PURE__ */ spareWorkers()
 
 export async function loadEngine(choice: SessionOptions['engine']): Promise<Engine> {
   refuseNative(choice)
-  const module = await wasmModule(wasmBase64)
-  return { name: 'wasm', startParty: (settings, emit) => new WorkerParty({ module, settings }, emit) }
+  return workerEngine(await wasmModule(wasmBase64), () => startInlineWorker(workerSource), spares)
 }

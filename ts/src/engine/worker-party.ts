@@ -1,14 +1,16 @@
 /** A party in a Worker of its own, or on this thread where a Worker cannot start. */
 
-import { workerSource } from '../embedded/sessions/worker.js'
-import { startInlineWorker } from './helpers.js'
 import { localWasmEngine } from './local.js'
 import { Spares } from './spares.js'
-import type { Command, Party, PartyEvent } from './types.js'
+import type { Command, Engine, Party, PartyEvent } from './types.js'
 import type { WorkerMessage, WorkerSetup } from './worker.js'
 
+export function workerEngine(module: WebAssembly.Module, start: () => Worker, spares: Spares<Worker>): Engine {
+  return { name: 'wasm', startParty: (settings, emit) => new WorkerParty({ module, settings }, emit, start, spares) }
+}
+
 /** Starting a Worker takes as long as a small operation. */
-const spares = /* @__PURE__ */ new Spares<Worker>(2, (worker) => worker.terminate())
+export const spareWorkers = (): Spares<Worker> => new Spares<Worker>(2, (worker) => worker.terminate())
 
 /** The command with copies of any borrowed buffers, so that it can wait or be transferred. */
 function owned(command: Command): Command {
@@ -18,19 +20,21 @@ function owned(command: Command): Command {
   return { ...command, bytes: command.bytes.slice(), lengths: command.lengths.slice(), isText: command.isText.slice() }
 }
 
-export class WorkerParty implements Party {
+class WorkerParty implements Party {
   readonly #setup: WorkerSetup
   readonly #emit: (event: PartyEvent) => void
+  readonly #spares: Spares<Worker>
   /** Commands wait here until we know which thread will run them. */
   #early: Command[] = []
   #target: Party | undefined
 
-  constructor(setup: WorkerSetup, emit: (event: PartyEvent) => void) {
+  constructor(setup: WorkerSetup, emit: (event: PartyEvent) => void, start: () => Worker, spares: Spares<Worker>) {
+    this.#spares = spares
     this.#setup = setup
     this.#emit = emit
     let worker: Worker | undefined
     try {
-      worker = spares.take() ?? startInlineWorker(workerSource)
+      worker = spares.take() ?? start()
       this.#listen(worker)
       worker.postMessage(setup)
     } catch {
@@ -61,7 +65,7 @@ export class WorkerParty implements Party {
   #release(worker: Worker, isSound: boolean): void {
     this.#target = { post() {} }
     worker.onmessage = worker.onerror = null
-    if (isSound) spares.keep(worker)
+    if (isSound) this.#spares.keep(worker)
     else worker.terminate()
   }
 

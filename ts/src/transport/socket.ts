@@ -52,6 +52,13 @@ export function socketTransport(socket: Socket): Transport {
   }
 }
 
+/** By the platform's own WebSocket. */
+export function dial(url: string): Transport {
+  const socket = new WebSocket(url)
+  socket.binaryType = 'arraybuffer'
+  return socketTransport(socket as unknown as Socket)
+}
+
 function explain(cause: SocketEvent['error'], wasConnecting: boolean): HushsetError | undefined {
   if (wasConnecting) {
     const detail = cause?.code ?? cause?.message

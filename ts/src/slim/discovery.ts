@@ -1,0 +1,24 @@
+/** `hushset/discovery/slim`: `openDirectory`, with no WebAssembly or Worker script inside. */
+
+import { wasmWorkshops } from '../directory/workshop-wasm.js'
+import { type OpenDirectory, opener } from '../discovery/remote.js'
+import { stamp } from '../embedded/directory/stamp.js'
+import { browserThreads } from '../engine/helpers.js'
+import { supply } from './supply.js'
+import type { Init } from './types.js'
+
+export type * from '../discovery/types.js'
+export { type ErrorCode, HushsetError } from '../errors.js'
+export type * from './types.js'
+
+const supplied = supply('discovery.wasm', stamp, ({ module, startWorker }) => ({
+  module,
+  open: wasmWorkshops(startWorker),
+}))
+
+export const init: Init = supplied.init
+
+export const openDirectory: OpenDirectory = opener(async ({ engine, threads = browserThreads() }) => {
+  const { module, open } = await supplied.take(engine)
+  return open(module, threads)
+})

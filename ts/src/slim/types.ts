@@ -1,0 +1,12 @@
+/** The public types of the slim entries. */
+
+/** A `WebAssembly.Module`, its bytes, its URL, or a response from there. */
+export type WasmSource = string | URL | ArrayBuffer | ArrayBufferView | Response | object
+
+export interface InitOptions {
+  /** Where the exported worker script is served, on the page's own origin. Without it, the work runs in slices on the calling thread. */
+  workerUrl?: string | URL | undefined
+}
+
+/** Call it once, before anything else. Later calls need not wait for it. */
+export type Init = (wasm: WasmSource | PromiseLike<WasmSource>, options?: InitOptions) => Promise<void>
