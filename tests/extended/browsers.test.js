@@ -3,7 +3,7 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { example, launch, openBrowser, openTab, places, run, site } from './support.js'
+import { example, launch, openBrowser, openFirefox, openTab, places, run, site } from './support.js'
 
 const { app } = places
 const ANN = 'Ann@example.com'
@@ -22,7 +22,7 @@ async function bundled(entry, name) {
     (await run(app, `esbuild ${entry} --bundle --minify --format=esm --log-level=warning --outfile=${folder}/main.js`))
       .all,
   ).toBe('')
-  const copy = `for (const name of ['hushset.wasm', 'worker.js', 'discovery.wasm', 'discovery-worker.js']) fs.copyFileSync(require.resolve('hushset/' + name), '${folder}/' + name)`
+  const copy = `for (const name of ['hushset.wasm', 'worker.js', 'discovery.wasm', 'discovery-worker.js']) fs.copyFileSync(require.resolve('hushset/assets/' + name), '${folder}/' + name)`
   await run(app, ['node', '--input-type=commonjs', '--eval', copy])
   return folder
 }
@@ -105,9 +105,9 @@ test('a worker script that is stale or missing leaves the work to the main threa
 })
 
 test('Firefox, with both kinds of entry, and under the strict policy', async () => {
-  const context = await openBrowser('firefox')
+  const shownAt = await openFirefox()
   const [inline, slim] = [await bundled('page.js', 'firefox'), await bundled('slim-page.js', 'firefox-slim')]
   for (const [folder, headers] of [[inline], [inline, STRICT], [slim, STRICT]]) {
-    expect(await (await openTab(await site(folder, 'main.js', headers), context)).shown()).toBe(`${ANN},${ANN}`)
+    expect(await shownAt(await site(folder, 'main.js', headers))).toBe(`${ANN},${ANN}`)
   }
 })

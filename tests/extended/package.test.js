@@ -63,11 +63,11 @@ test('Bun runs it', async () => {
 test('an edge runtime runs the slim entry', async () => {
   await run(app, 'esbuild edge.js --bundle --format=esm --conditions=workerd --external:./hushset.wasm --outdir=edge')
   cpSync(join(app, 'node_modules/hushset/dist/assets/hushset.wasm'), join(app, 'edge/hushset.wasm'))
-  const { url } = await launch(
+  const { url, said } = await launch(
     app,
     `${binaryOf('@cloudflare', 'workerd-', 'bin/workerd')} serve edge.capnp --socket-addr http=127.0.0.1:{port}`,
   )
-  expect(await (await fetch(url)).text()).toBe('2998,2999')
+  expect(await (await fetch(url)).text(), said()).toBe('2998,2999')
 })
 
 test('the Express example shares its port', async () => {

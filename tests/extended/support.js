@@ -4,9 +4,10 @@ import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
+import { createRequire } from 'node:module'
 import { delimiter, extname, join } from 'node:path'
 import { promisify } from 'node:util'
-import { chromium, firefox } from '@playwright/test'
+import { chromium } from '@playwright/test'
 import { expect, inject, onTestFinished, vi } from 'vitest'
 import { buildDirectory, generateKey, serve } from '../../dist/node.js'
 import { email } from '../../dist/normalize/index.js'
@@ -53,7 +54,7 @@ const TYPES = { '.js': 'text/javascript', '.wasm': 'application/wasm' }
 export async function site(folder, script, headers = {}) {
   const server = createServer((request, response) => {
     const path = join(folder, new URL(request.url, 'http://localhost').pathname)
-    const page = `<!doctype html><script type="module" src="/${script}"></script><output>…</output>`
+    const page = `<!doctype html><meta charset="utf-8"><script type="module" src="/${script}"></script><output>…</output>`
     if (request.url === '/') response.writeHead(200, { ...headers, 'content-type': 'text/html' }).end(page)
     else if (!existsSync(path)) response.writeHead(404).end()
     else response.writeHead(200, { ...headers, 'content-type': TYPES[extname(path)] }).end(readFileSync(path))
@@ -71,18 +72,34 @@ export async function site(folder, script, headers = {}) {
   return `http://127.0.0.1:${server.address().port}`
 }
 
-export async function openBrowser(name = 'chromium') {
+export async function openBrowser() {
   // With no network, two tabs reach each other only by loopback.
   const args = [
     ...launchOptions.args,
     '--allow-loopback-in-peer-connection',
     '--disable-features=WebRtcHideLocalIpsWithMdns',
   ]
-  const browser = await (name === 'chromium'
-    ? chromium.launch({ ...launchOptions, args })
-    : firefox.launch({ channel: 'moz-firefox', executablePath: process.env.HUSHSET_FIREFOX }))
+  const browser = await chromium.launch({ ...launchOptions, args })
   onTestFinished(() => browser.close())
   return await browser.newContext()
+}
+
+/** Gives a function from a page's URL to its result. Playwright cannot drive a stock Firefox, and Puppeteer can. */
+export async function openFirefox() {
+  const puppeteer = createRequire(join(places.tools, 'package.json'))('puppeteer-core')
+  const browser = await puppeteer.launch({
+    browser: 'firefox',
+    executablePath: process.env.HUSHSET_FIREFOX,
+    timeout: 120_000,
+  })
+  onTestFinished(() => browser.close())
+  return async (url) => {
+    const page = await browser.newPage()
+    await page.goto(url)
+    const read = async () =>
+      (await page.$eval('output', (output) => output.textContent)).replace('…', '') || expect.fail('No result.')
+    return await vi.waitFor(read, { timeout: 60_000 })
+  }
 }
 
 /** Opens a tab, and counts the Workers that it starts and the errors that it logs. */

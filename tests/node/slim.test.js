@@ -81,7 +81,7 @@ test.each(['hushset', 'hushset/slim', 'hushset/discovery', 'hushset/discovery/sl
 test('the main entry has no phone metadata, circuit builder, file reader or command', async () => {
   const signs = {
     'hushset/normalize': 'country_calling_codes',
-    'hushset/circuit': 'SIGN_OF_CIRCUIT',
+    'hushset/circuit': 'circuit needs a function',
     'hushset/files': 'BEGIN:VCARD',
   }
   const main = await bundle("export * from 'hushset'; export { email } from 'hushset/normalize'")

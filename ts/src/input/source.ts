@@ -97,7 +97,8 @@ function snapshotOf(input: unknown[]): unknown[] {
   let snapshot = snapshots.get(input)?.deref()
   if (snapshot?.length !== input.length || snapshot.findIndex((entry, index) => entry !== input[index]) >= 0) {
     snapshot = input.slice()
-    snapshots.set(input, new WeakRef(snapshot))
+    // Some edge runtimes have none.
+    if (globalThis.WeakRef) snapshots.set(input, new WeakRef(snapshot))
   }
   return snapshot
 }

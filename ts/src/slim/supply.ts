@@ -30,7 +30,7 @@ export function supply<T>(
 ): Supply<T> {
   const wrongFile = (): HushsetError =>
     invalid(
-      `init needs this version's 'hushset/${file}': as a module, bytes or a URL. If you copied the file, copy it again.`,
+      `init needs this version's 'hushset/assets/${file}': as a module, bytes or a URL. If you copied the file, copy it again.`,
     )
 
   async function bytesOf(given: unknown): Promise<BufferSource> {
@@ -74,7 +74,7 @@ export function supply<T>(
     },
     async take(engine) {
       refuseNative(engine)
-      if (!made) throw invalid(`Call init first, with 'hushset/${file}'.`)
+      if (!made) throw invalid(`Call init first, with 'hushset/assets/${file}'.`)
       return await made
     },
   }
