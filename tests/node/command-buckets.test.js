@@ -76,3 +76,11 @@ test('a file past the limit of one run is split unasked', async () => {
   const { items, stats } = JSON.parse(await printed(files, 'intersect a b --key id --json'))
   expect([items, stats.peerSize]).toEqual([['k7', 'k1599999'], 2 * loadBound(1_600_000, 2)])
 })
+
+test('asking for many buckets does not get a small set past --min-peer-size', async () => {
+  const folder = folderWith({ a: numbered(0, 40), b: numbered(0, 500) })
+  const listener = start(folder, 'intersect b --key id --listen 0 --min-peer-size 60')
+  const client = start(folder, `intersect a --key id --buckets 1024 --connect ${await listener.url()}`)
+  expect(await client.ended).toMatchObject({ status: 4, stdout: '' })
+  expect((await listener.ended).stderr).toContain("the peer's buckets puts it outside --min-peer-size")
+})

@@ -117,6 +117,24 @@ describe('results', () => {
     expect(await printed(files, 'intersect - list.txt', { input: 'x@example.com \ny\n' })).toBe('x@example.com \n')
   })
 
+  test('names in a list are never taken for its heading', async () => {
+    const list = (third) => ({ a: lines('alice', 'bob', third, 'user01', 'user02'), b: lines('alice', 'user02') })
+    expect(await printed(list('david'), 'intersect a b')).toBe(lines('alice', 'user02'))
+    expect(await refusal(list('key'), 'intersect a b')).toContain('Line 3 could be a heading')
+    const { stdout, stderr } = await hushset({ a: lines('name', 'ann', 'bo') }, 'cardinality a a')
+    expect([stdout, stderr]).toEqual(['3\n', expect.stringContaining('Line 1 looks like a heading')])
+  })
+
+  test('a header is found below a preamble as wide as itself', async () => {
+    const files = { a: lines('Account,12345', 'id,amount', 'k1,5', 'k2,6'), b: 'id\nk2\n' }
+    expect(await printed(files, 'intersect a b --key id')).toBe(lines('id,amount', 'k2,6'))
+  })
+
+  test('the union of lists is a list', async () => {
+    const files = { a: lines('Fox, Di', 'Al'), b: lines('Al', 'say "hi",=1') }
+    expect(await printed(files, 'union a b --format lines')).toBe(lines('Fox, Di', 'Al', `say "hi",'=1`))
+  })
+
   test('with nothing in common, there is just the header', async () => {
     expect(await printed({ a: numbered(0, 3), b: '' }, 'intersect a b --key id')).toBe('id,note\n')
   })
@@ -132,6 +150,7 @@ describe('amounts', () => {
     [['1,234.50', '1,000', '(34.50)', '−1', '', '1e-2'], '2199.01'],
     [['1.234,5 €', '1.000', '2 000', '0,5-'], '4234.0'],
     [['$1,234,567', '-$7', '$ -', '12,34,567', "1'000"], '2470127'],
+    [['5 CHF', 'CHF 1'], '6'],
     [['1e+05', '1.21999E+03'], '101219.99'],
     [['0.125', '1.000', '-2'], '-0.875'],
     [['1,234'], '1.234', '--decimal comma'],
@@ -145,6 +164,7 @@ describe('amounts', () => {
     [['$1', '€2'], 'Use one currency'],
     [['1', 'N/A'], "Line 3 has 'N/A'"],
     [['1,23,4'], 'not an exact amount'],
+    [['5 MIO'], 'not an exact amount'],
     [['(1'], 'not an exact amount'],
     [['1.23457E+11'], 'with all its digits'],
     [['1.50', '1.5051'], 'at line 3 has more than the agreed 2 decimal places', '--scale 2'],
@@ -154,17 +174,38 @@ describe('amounts', () => {
   })
 
   test("a workbook's numbers are never ambiguous, and a formula with no result is refused", async () => {
-    const files = async (cell) => ({
+    const files = async (cell, settings) => ({
       a: 'id\nk\n',
-      b: await workbook({
-        Data: [
-          ['id', 'v'],
-          ['k', cell],
-        ],
-      }),
+      b: await workbook(
+        {
+          Data: [
+            ['id', 'v'],
+            ['k', cell],
+          ],
+        },
+        6,
+        settings,
+      ),
     })
+    const zero = { xml: '<f>1-1</f><v>0</v>' }
     expect(await printed(await files(1.234), LINE)).toBe('size,sum\n1,1.234\n')
+    expect(await printed(await files(zero), LINE)).toBe('size,sum\n1,0\n')
     expect(await refusal(await files({ xml: '<f>1+1</f><v/>' }), LINE)).toContain('formula with no result')
+    expect(await refusal(await files(zero, '<calcPr fullCalcOnLoad="1"/>'), LINE)).toContain('formula with no result')
+  })
+
+  test('a row that an unquoted comma has shifted is refused, even if its last cell is blank', async () => {
+    const files = (...rows) => ({ a: lines('id', 'a', 'b'), b: lines('id,v,note', ...rows) })
+    expect(await refusal(files('a,1,234.50,', 'b,10.00,ok'), LINE)).toContain('Line 2 has 4 cells')
+    expect(await refusal(files('b,10.00,ok', 'a,1,234.50,'), LINE)).toContain('Line 3 has 4 cells')
+    expect(await printed(files('a,1.50,,', 'b,10.00,ok,'), LINE)).toBe('size,sum\n2,11.50\n')
+  })
+
+  test.each([
+    [['k,1', ',5', 'j,2'], 'from line 3, has an amount but no usable key'],
+    [['k,500', 'j,0.30000000000000004'], "Line 3 has '0.30000000000000004' in the column 'v', so every amount"],
+  ])('%j draw a warning', async (rows, warning) => {
+    expect((await hushset({ a: 'id\nk\n', b: lines('id,v', ...rows) }, LINE)).stderr).toContain(warning)
   })
 })
 
@@ -196,13 +237,20 @@ test.each([
   ['threshold a b --key id', 'needs --at-least'],
   ['intersect a --key id', '--listen or --connect'],
   ['intersect a b', "say which to match on with --key. The columns are 'id', 'name'"],
+  ['intersect a drawn --key id', 'drawn for the screen'],
+  ['intersect a b --format lines --delimiter ;', 'only to the csv format'],
   ['intersect a nowhere --key id', 'nowhere: no such file'],
   ['intersect a ragged --key id', 'ragged: Line 3 has 3 cells, but the header has 2'],
   ['intersect a long --key id', 'long: Line 2 has, in the column'],
   ['lookup b a --key id --value name', 'a: Lines 2 and 5 have the same key but different values'],
   ['intersect a b --key id --buckets 2 --pad-to 2', '--pad-to is less than the 3 distinct keys'],
 ])('%s is refused', async (line, cause) => {
-  const files = { ...PEOPLE, ragged: lines('name,id', 'Bo,1', 'Roe, Ann,2'), long: lines('id', 'x'.repeat(65_537)) }
+  const files = {
+    ...PEOPLE,
+    drawn: lines(' id | n', '----+---', ' 9  | 1', '(1 row)'),
+    ragged: lines('name,id', 'Bo,1', 'Roe, Ann,2'),
+    long: lines('id', 'x'.repeat(65_537)),
+  }
   expect(await refusal(files, line)).toContain(cause)
 })
 

@@ -11,7 +11,7 @@ const STYLES = `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="00000"/>
   <cellXfs><xf numFmtId="0"/><xf numFmtId="164"/><xf numFmtId="14"/><xf numFmtId="3"/></cellXfs></styleSheet>`
 
 /** A cell is a string to share, a number, `null`, or `{ xml, attributes }`. A sheet whose name ends in `?` is hidden. */
-export async function workbook(sheets, level = 6) {
+export async function workbook(sheets, level = 6, settings = '') {
   const strings = []
   const cell = (value, place, row) => {
     const shared = () => ({ attributes: 't="s"', xml: `<v>${strings.push(value) - 1}</v>` })
@@ -26,7 +26,7 @@ export async function workbook(sheets, level = 6) {
   )
   const parts = {
     '_rels/.rels': relations([['a', 'officeDocument', 'xl/workbook.xml']]),
-    'xl/workbook.xml': `<workbook><sheets>${listing.join('')}</sheets></workbook>`,
+    'xl/workbook.xml': `<workbook><sheets>${listing.join('')}</sheets>${settings}</workbook>`,
     'xl/_rels/workbook.xml.rels': relations([
       ['a', 'styles', 'styles.xml'],
       ['b', 'sharedStrings', '/xl/strings.xml'],

@@ -41,6 +41,18 @@ export function loadBound(keys: number, buckets: number): number {
   return Math.min(keys, Math.ceil(mean + exponent / 3 + Math.sqrt(exponent ** 2 / 9 + 2 * mean * exponent)))
 }
 
+/** Several sizes share one bound, and the peer may choose the buckets. So the least is rounded up, to let no small set in. */
+function peerLoads({ minPeerSize, maxPeerSize }: Flags, buckets: number): Pick<Flags, 'minPeerSize' | 'maxPeerSize'> {
+  const least = minPeerSize && loadBound(minPeerSize - 1, buckets) + 1
+  return { minPeerSize: least, maxPeerSize: maxPeerSize && Math.max(least ?? 0, loadBound(maxPeerSize, buckets)) }
+}
+
+/** The library's refusal quotes one bucket's numbers, which the user never gave. */
+function inKeys(error: unknown): never {
+  if (!(error instanceof HushsetError && error.message.includes('outside minPeerSize'))) throw error
+  throw new HushsetError(error.code, "The size of the peer's buckets puts it outside minPeerSize to maxPeerSize.")
+}
+
 async function deal({ keys, file }: Entries, piles: Piles, { nonces, flags }: Split): Promise<void> {
   const workshop = await openWorkshop({ engine: flags.engine, threads: 1 })
   let position = 0
@@ -80,7 +92,6 @@ export interface Split {
 export async function intersectInBuckets(run: Runner, entries: Entries, split: Split): Promise<Outcome> {
   const [{ buckets, flags }, { file }] = [split, entries]
   const [piles, loads] = [new Piles(buckets), [] as number[]]
-  const bound = (keys: number | undefined): number | undefined => keys && loadBound(keys, buckets)
 
   // The splitting is the input of an empty run, since a party that is reading its input keeps the link alive.
   async function* splitting(): AsyncGenerator<Batch> {
@@ -101,14 +112,14 @@ export async function intersectInBuckets(run: Runner, entries: Entries, split: S
     )
   }
 
-  const options = { buckets, padTo, minPeerSize: bound(flags.minPeerSize), maxPeerSize: bound(flags.maxPeerSize) }
+  const options = { buckets, padTo, ...peerLoads(flags, buckets) }
   const marks = opening.report.has('marks') ? new Uint8Array(file.rows) : undefined
   let [size, stats] = [0, opening.stats]
   for (let bucket = 0; bucket < buckets; bucket++) {
     const onProgress = ({ fraction }: Progress): void =>
       showProgress({ phase: `bucket ${bucket + 1} of ${buckets}`, fraction: (bucket + fraction) / buckets })
     const members = await piles.distinct(bucket)
-    const result = await run({ items: members.batches() }, { ...options, onProgress })
+    const result = await run({ items: members.batches() }, { ...options, onProgress }).catch(inKeys)
     stats = addStats(stats, result.stats)
     size += result.report.number('size')
     if (marks) await piles.mark(bucket, members, result.report.bytes('marks'), marks)

@@ -13,6 +13,9 @@ const FOREIGN: Array<[signature: RegExp, advice: string]> = [
   [/^(fffe0000|0000feff)/, 'It is in UTF-32. Save it as UTF-8.'],
 ]
 
+/** The rule under the heading of a table that a database's shell or Markdown draws, of several columns or of one. */
+const DRAWN = /^(?:.*\r?\n)?[+|]? ?:?-{3,}:? ?[+|][-:+| ]*\r?\n|^ .*\r?\n-{3,}\r?\n /
+
 /** Whether it is a zip archive. Other binary files are refused, each with advice of its own. */
 export function isArchive(start: Uint8Array): boolean {
   const hex = Array.from(start.subarray(0, 8), (byte) => byte.toString(16).padStart(2, '0')).join('')
@@ -32,5 +35,6 @@ export function textFormat(name: string, start: string): Format | undefined {
       'format',
     )
   }
+  if (DRAWN.test(start)) throw new Unreadable('It is a table drawn for the screen. Export it as CSV.', 'format')
   return /\.(?:[ctp]sv|tab)$/i.test(name) ? 'csv' : undefined
 }

@@ -6,11 +6,20 @@ import type { Rows } from './types.js'
 
 const MOST_TITLE_ROWS = 50
 const MOST_NAMES_LISTED = 60
-const USUAL_HEADING =
-  /^(?:[\p{L}.]+[ _-]?){0,2}?(?:e-?mails?|phones?|mobile|address(?:es)?|(?:user ?)?names?|numbers?|ids?|keys?|items?|values?|codes?|customers?|users?|skus?|hash(?:es)?|domains?)$/u
+const MOST_HEADING_LENGTH = 60
+const NOUN =
+  '(?:e-?mails?|phones?|mobile|address(?:es)?|names?|numbers?|ids?|keys?|items?|values?|codes?|customers?|users?|skus?|hash(?:es)?|domains?)'
+/** Other words must stand apart from the noun, or 'David' would be a kind of id. */
+const USUAL_HEADING = new RegExp(
+  String.raw`^(?:[\p{L}.]+[ _-]){0,2}(?:${NOUN}|account|client|contact|member|order|product|tele)?${NOUN}$`,
+  'u',
+)
 
 /** A name without what its writer does not see or mean: case, and stray spaces. */
 export const fold = (name: string): string => clean(name).replace(/\s+/g, ' ').toLowerCase()
+
+export const isUsualHeading = (cell: string): boolean =>
+  cell.length <= MOST_HEADING_LENGTH && USUAL_HEADING.test(fold(cell))
 
 export function hasColumns(row: readonly string[], columns: readonly string[]): boolean {
   const names = row.map(fold)
@@ -63,8 +72,11 @@ export function headerWith(sample: Rows, columns: readonly string[]): number {
     filled(cells[index - 1]) >= filled(cells[index]) &&
     filled(cells[index]) > 1
   const named = cells.slice(0, MOST_TITLE_ROWS + 1).flatMap((row, index) => (hasColumns(row, columns) ? [index] : []))
+  const isPreamble = (row: string[]): boolean => filled(row) < 2 || row.some(looksLikeData)
+  const followsPreamble = (index: number): boolean =>
+    /^\s*#|:\s*$/.test(cells[index - 1]?.[0] ?? '') || cells.slice(0, index).every(isPreamble)
   const isPlausible = (index: number): boolean =>
-    !continues(index) || (/^\s*#|:\s*$/.test(cells[index - 1]?.[0] ?? '') && !cells[index]?.some(looksLikeData))
+    !continues(index) || (followsPreamble(index) && !cells[index]?.some(looksLikeData))
   const headers = named.filter(isPlausible)
   const widest = headers.find((index) => filled(cells[index]) > 1)
   const first = firstFullRow(sample)
@@ -82,12 +94,17 @@ export function guessHeader(sample: Rows, isList: boolean): number {
   const dataFollows = (index: number): boolean =>
     2 * items.slice(index + 1).filter(looksLikeData).length > items.length - index - 1
   const isHeading = (item: string, index: number): boolean =>
-    USUAL_HEADING.test(fold(item)) && (dataFollows(index) || (index === 0 && !isList))
+    isUsualHeading(item) && (dataFollows(index) || (index === 0 && !isList))
   const leading = items.slice(0, 10)
   const firstItem = leading.findIndex((item) => looksLikeData(item) && !/\p{L}{3} /u.test(item))
   const heading = leading.slice(0, firstItem < 0 ? undefined : firstItem).findLastIndex(isHeading)
   const [first = '', second = ''] = items
   const shape = (item: string): string => item.replace(/\p{L}+/gu, 'a').replace(/\d+/g, '9')
+  // A lone word with no gap below it is as likely an item as a title.
+  const isTitle = (item: string, index: number): boolean =>
+    /[\s#:=]|--/.test(item) || isUsualHeading(item) || sample.lines[index + 1] !== (sample.lines[index] as number) + 1
+  if (!items.slice(0, Math.max(0, heading)).every(isTitle))
+    throw new Unreadable(`Line ${sample.lines[heading]} could be a heading below a title, or an item.`, 'headerLine')
   if (heading >= 0 || isList || items.length === 0) return heading
   if (looksLikeData(first) || (/\d/.test(first) && shape(first) === shape(second))) return -1
   if (dataFollows(0)) return 0

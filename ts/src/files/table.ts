@@ -2,7 +2,7 @@
 
 import { delimitedGrid, detectDialect } from './delimited.js'
 import { isArchive, textFormat } from './format.js'
-import { fold, guessHeader, hasColumns, headerWith, listNames, placeOf } from './header.js'
+import { fold, guessHeader, hasColumns, headerWith, isUsualHeading, listNames, placeOf } from './header.js'
 import { jsonGrid } from './jsonl.js'
 import { type ByteSource, type Grid, isBlank, sampleOf, Unreadable } from './source.js'
 import { openText, readLines, type Text } from './text.js'
@@ -44,6 +44,8 @@ export async function openTable(source: ByteSource, options: TableOptions): Prom
 
   const index = headerIndex(sample, options, reader.isList === true)
   const [header, line] = [sample.cells[index], sample.lines[index] as number]
+  if (!header && isUsualHeading(sample.cells[0]?.[0] ?? ''))
+    notes.add(`Line ${sample.lines[0]} looks like a heading, but was taken as an item.`)
   if (!header) return table(undefined, [], grid)
   if (headerLine === undefined && (index > 0 || columns.length === 0))
     notes.add(`Line ${line} was taken as the header.`)
@@ -87,7 +89,10 @@ async function openReader(source: ByteSource, options: TableOptions, notes: Set<
   if (delimiter !== undefined && !/^[^"\r\n\p{Surrogate}]$/u.test(delimiter.length === 1 ? delimiter : '')) {
     throw new Unreadable('The delimiter must be one character, and not a quotation mark or a line end.')
   }
-  if (options.format === 'xlsx' || isArchive(await source.read(0, 8))) {
+  const isWorkbook = options.format === 'xlsx' || isArchive(await source.read(0, 8))
+  if (delimiter !== undefined && (isWorkbook || (options.format ?? 'csv') !== 'csv'))
+    throw new Unreadable('A delimiter applies only to the csv format.')
+  if (isWorkbook) {
     return { format: 'xlsx', grid: await chooseSheet(source, columns, options.sheet, notes) }
   }
   const text = await openText(source, encoding, notes)

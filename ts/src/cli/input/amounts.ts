@@ -16,7 +16,12 @@ type Readings = Record<Mark, Decimal | undefined> & { currency: string }
 
 export const MAX_SCALE = 18
 
+/** More decimal places than this are likelier a float's than anyone's intent. */
+const USUAL_SCALE = 9
+
 const CURRENCY = String.raw`[A-Z]{0,2}\p{Sc}|[A-Z]{3}|kr\.?|zł|Kč`
+/** Other capitals may be a multiplier, such as MIO. */
+const CODES = new Set(Intl.supportedValuesOf('currency'))
 const SHAPE = new RegExp(
   String.raw`^(?<open>\()? ?(?<sign>[-+])? ?(?<before>${CURRENCY})? ?(?<inner>[-+(])? ?(?<number>[\d.,](?:[\d.,' ]*[\d.,])?)(?:[eE](?<exponent>[-+]?\d{1,2}))? ?(?<after>${CURRENCY})? ?(?<last>-)? ?(?<close>\))?$`,
   'u',
@@ -58,6 +63,8 @@ function read(cell: string, isNumber: boolean): Readings | undefined {
   // A spreadsheet that writes 1.23457E+11 or 1.23E+04 has thrown digits away. Programs write 1e+05 exactly.
   const decimals = number.match(/[.,](\d*)$/)?.[1]?.length ?? 0
   const isRounded = !isNumber && written.includes('E') && Number(exponent) > (decimals || 10)
+  const currency = before ?? after ?? ''
+  if (/^[A-Z]{3}$/.test(currency) && !CODES.has(currency)) return undefined
   if (!/\d/.test(number) || signs.length > 1 || !isBalanced || (before && after) || isRounded) return undefined
   const under = (mark: Mark): Decimal | undefined => {
     const { whole, fraction = '' } = number.match(GRAMMARS[mark])?.groups ?? {}
@@ -67,7 +74,7 @@ function read(cell: string, isNumber: boolean): Readings | undefined {
     return { digits: signs[0] && signs[0] !== '+' ? `-${digits}` : digits, places: Math.max(0, places) }
   }
   const point = under('point')
-  return { point, comma: isNumber ? point : under('comma'), currency: before ?? after ?? '' }
+  return { point, comma: isNumber ? point : under('comma'), currency }
 }
 
 /** Gives nothing if it has more decimal places than `scale`, other than zeros. */
@@ -110,6 +117,7 @@ export class AmountColumn {
   readonly #stated: Mark | undefined
   readonly #proofs: Partial<Record<Mark, Sighting>> = {}
   readonly #places = { point: 0, comma: 0 }
+  readonly #longest: Partial<Record<Mark, Sighting>> = {}
   #ambiguous: Sighting | undefined
   #currency: (Sighting & { currency: string }) | undefined
   #mark: Mark = 'point'
@@ -139,7 +147,8 @@ export class AmountColumn {
     if (this.#proofs.point && this.#proofs.comma)
       throw this.#clash(this.#proofs.point, this.#proofs.comma, 'decimal mark')
     for (const mark of ['point', 'comma'] as const) {
-      this.#places[mark] = Math.max(this.#places[mark], readings[mark]?.places ?? 0)
+      const places = readings[mark]?.places ?? 0
+      if (places > this.#places[mark]) [this.#places[mark], this.#longest[mark]] = [places, here]
       if (this.#places[mark] > MAX_SCALE)
         throw invalid(`${this.#quote(here)}, which has more than ${MAX_SCALE} decimal places.`)
     }
@@ -156,6 +165,12 @@ export class AmountColumn {
     }
     this.#mark = mark ?? 'point'
     return this.#places[this.#mark]
+  }
+
+  *warnings(): Generator<string> {
+    const [longest, places] = [this.#longest[this.#mark], this.#places[this.#mark]]
+    if (longest && places > USUAL_SCALE)
+      yield `${this.#quote(longest)}, so every amount is read to ${places} decimal places, and large ones will not fit. Round it if that is not meant.`
   }
 
   amountOf([point, comma]: Pending, scale: number, position: number): bigint {

@@ -5,7 +5,7 @@ import { HushsetError } from '../../errors.js'
 import { isBlank } from '../../files/source.js'
 import { inFile } from '../exit.js'
 import type { Flags } from '../flags.js'
-import { count } from '../terminal.js'
+import { count, warn } from '../terminal.js'
 import { AmountColumn, type Pending } from './amounts.js'
 import { Column } from './column.js'
 import type { InputFile, Keyed } from './file.js'
@@ -44,6 +44,7 @@ export class Entries {
     } catch (error) {
       throw inFile(file.name, error)
     }
+    for (const column of entries.#amounts) for (const warning of column.warnings()) warn(`${file.name}: ${warning}`)
     return entries
   }
 
@@ -88,8 +89,9 @@ export class Entries {
   #amountsIn({ cells, keys, lines, kinds }: Keyed): Pending[][] {
     const { valuePlaces, survey } = this.file
     return cells.map((row, index) => {
-      if (!keys[index]) return []
       const [line, written] = [lines[index] as number, valuePlaces.map((place) => unwrapped(row[place] ?? ''))]
+      if (!keys[index] && !written.every(isBlank)) survey.note('lostValue', line)
+      if (!keys[index]) return []
       if (written.some(isBlank)) survey.note('noValue', line)
       return this.#amounts.map((column, at) =>
         column.add(written[at] as string, kinds?.[index]?.[valuePlaces[at] as number] === 'number', line),

@@ -77,6 +77,8 @@ export class InputFile {
   readonly #normalizers: Normalizer[]
   /** The current row's. */
   readonly #keyCells: string[] = []
+  /** The first row that is not short. Some programs end every row but the header with a delimiter. */
+  #model: { length: number; line: number } | undefined
 
   private constructor(source: FileSource, table: Table, keyPlaces: number[], normalizers: Normalizer[]) {
     this.name = nameOf(source.name)
@@ -154,7 +156,7 @@ export class InputFile {
     const row = rows.cells[index] as string[]
     const line = rows.lines[index] as number
     const cells = this.#keyCells
-    if (row.length !== this.width) this.#checkWidth(row, line)
+    if (row.length !== this.width || row.length !== this.#model?.length) this.#checkWidth(row, line)
     for (let at = 0; at < this.keyPlaces.length; at++)
       cells[at] = unwrapped(this.#cellAt(rows, index, this.keyPlaces[at] as number))
     const key = keyOf(cells, this.#normalizers)
@@ -183,14 +185,25 @@ export class InputFile {
       this.width = Math.max(this.width, row.length)
       const missing = format === 'csv' ? this.table.places.find((place) => place >= row.length) : undefined
       if (missing !== undefined) throw invalid(`Line ${line} has no column ${missing + 1}.`)
-    } else if (!row.slice(this.width).every(isBlank)) {
-      const advice = 'Quote any cell that holds the delimiter.'
-      throw new Unreadable(
-        `Line ${line} has ${row.length} cells, but the ${header ? 'header' : 'first row'} has ${this.width}. ${advice}`,
-        'delimiter',
-      )
-    } else if (header && !header.slice(row.length).every(isBlank)) {
-      this.survey.note('short', line)
     }
+    if (row.length < this.width) {
+      if (format === 'csv' && header && !header.slice(row.length).every(isBlank)) this.survey.note('short', line)
+      return
+    }
+    const here = { length: row.length, line }
+    this.#model ??= here
+    if (format !== 'csv') return
+    if (!row.slice(this.width).every(isBlank)) throw this.#tooLong(here)
+    // A shift moves a blank last cell past the end too, so blanks there are trusted only if every row has them.
+    if (this.width > 1 && here.length !== this.#model.length)
+      throw this.#tooLong(here.length > this.#model.length ? here : this.#model)
+  }
+
+  #tooLong({ length, line }: { length: number; line: number }): Error {
+    const model = this.table.header ? 'header' : 'first row'
+    return new Unreadable(
+      `Line ${line} has ${length} cells, but the ${model} has ${this.width}. Quote any cell that holds the delimiter.`,
+      'delimiter',
+    )
   }
 }

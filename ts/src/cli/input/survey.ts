@@ -5,6 +5,8 @@ import type { Normalizer } from '../../types.js'
 import { count, plural } from '../terminal.js'
 
 const SAMPLE = 1000
+/** No address or number is longer, and the patterns below take time with the square of a cell's length. */
+const LONGEST_TRIED = 320
 const EMAIL = /^\s*[^\s@]+@[^\s@]+\.[^\s@]+\s*$/
 const PHONE = /^\s*(?:\(?\+\d[\d ().-]{7,20}|\(?\d{3}\)?[ .-] ?\d{3}[ .-]\d{4}|\(?0\d{1,4}\)?(?:[ /]\d{2,8}){1,4})\s*$/
 const PHONE_HEADING = /phone|mobil|\b(?:tel|cell|msisdn)\b/i
@@ -13,7 +15,8 @@ const PLACEHOLDER = /^(?:null|nil|none|nan|n\/?a|\\N|-+|\?|#N\/A|#[A-Z/0]+[!?])$
 /** More than this share of the rows skipped is worth a warning. */
 const MANY = 0.1
 
-type Sign = 'scientific' | 'float' | 'placeholder' | 'rejected' | 'blank' | 'partial' | 'short' | 'noValue'
+type Sign =
+  'scientific' | 'float' | 'placeholder' | 'rejected' | 'blank' | 'partial' | 'short' | 'noValue' | 'lostValue'
 
 /** Of its first cells that are not blank: how many were `seen`, and how many look like each kind. */
 interface Column {
@@ -53,6 +56,7 @@ export class Survey {
 
   #addCell(cell: string, column: Column, line: number): void {
     // Most keys start with a letter and are long, and then none of these is tried.
+    if (cell.length > LONGEST_TRIED) return
     if (cell.charCodeAt(0) <= 57 && SPOILT_NUMBER.test(cell))
       this.note(cell.endsWith('.0') ? 'float' : 'scientific', line)
     else if (cell.length < 8 && PLACEHOLDER.test(cell)) this.note('placeholder', line)
@@ -85,6 +89,7 @@ export class Survey {
       partial: "a blank in part of the key, which matches only a blank in the peer's.",
       short: 'fewer cells than the header. The missing ones were read as blank.',
       noValue: 'a blank amount, which counts as zero.',
+      lostValue: 'an amount but no usable key, so the amount is left out.',
     }
     for (const [sign, seen] of this.#signs) {
       if ((sign === 'rejected' || sign === 'blank') && seen.rows <= MANY * rows) continue

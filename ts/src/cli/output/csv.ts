@@ -25,6 +25,11 @@ export function csvText(rows: string[][]): string {
   return text
 }
 
+/** A list has no quotes, so a line end would pass for two items, and a spreadsheet starts a cell at each comma. */
+const oneLine = (item: string): string => item.replaceAll('\n', '\\u000a').replaceAll('\r', '\\u000d')
+
+const listText = (rows: string[][]): string => rows.map(([line]) => `${line}\n`).join('')
+
 const fitted = (row: readonly string[], width: number): string[] =>
   Array.from({ length: width }, (_, place) => row[place] ?? '')
 
@@ -33,6 +38,7 @@ export async function* asCsv(file: InputFile, outcome: Outcome, isRaw: boolean):
   const { header, format } = file.table
   const width = Math.max(file.width, header?.length ?? 0)
   const safe = (cells: string[]): string[] => (isRaw ? cells : cells.map(neutralised))
+  const text = format === 'lines' ? listText : csvText
   const heading = (names: readonly string[]): string => csvText(header ? [[...names]] : [])
 
   if (ids) {
@@ -43,13 +49,15 @@ export async function* asCsv(file: InputFile, outcome: Outcome, isRaw: boolean):
     yield 'share\n'
     for (const batch of inBatches(shares)) yield csvText(batch.map((share) => [toHex(share)]))
   } else if (marks && others) {
-    yield heading(file.namesAt(file.keyPlaces))
+    if (header) yield text([file.namesAt(file.keyPlaces)])
     for await (const rows of markedRows(file, marks, Mark.first, (row) =>
       file.keyPlaces.map((place) => row[place] ?? ''),
     ))
-      yield csvText(rows)
+      yield text(rows)
+    const shown = (cell: string): string[] =>
+      format === 'lines' ? [safe(oneLine(cell).split(',')).join(',')] : safe([cell])
     for (const batch of inBatches(others))
-      yield csvText(batch.map((item) => safe(splitCells(item, file.keyPlaces.length))))
+      yield text(batch.map((item) => splitCells(item, file.keyPlaces.length).flatMap(shown)))
   } else if (marks && found) {
     const joined = (row: string[], position: number): string[] => [
       ...fitted(row, width),
@@ -59,7 +67,6 @@ export async function* asCsv(file: InputFile, outcome: Outcome, isRaw: boolean):
     for await (const rows of markedRows(file, marks, Mark.repeat, joined)) yield csvText(rows)
   } else if (marks) {
     const isText = format === 'csv' || format === 'lines'
-    const text = format === 'lines' ? (rows: string[][]) => rows.map(([line]) => `${line}\n`).join('') : csvText
     if (header) yield text([[...header]])
     for await (const rows of markedRows(file, marks, Mark.repeat, (row) => (isText ? row : fitted(row, width))))
       yield text(rows)

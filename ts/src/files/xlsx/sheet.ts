@@ -12,6 +12,8 @@ export interface Book {
   strings: string[]
   styles: Style[]
   epoch: number
+  /** Whether it asks to be calculated on opening. Programs that cannot calculate then store 0 for each formula. */
+  isStale: boolean
 }
 
 type Kinds = Required<Rows>['kinds'][number]
@@ -24,7 +26,7 @@ function placeOf(reference: string): number {
 }
 
 function rowCollector(
-  { strings, styles, epoch }: Book,
+  { strings, styles, epoch, isStale }: Book,
   add: (row: string[], kinds: Kinds, line: number) => void,
 ): Visitor {
   const content = new TextCollector()
@@ -65,7 +67,8 @@ function rowCollector(
     close(name) {
       content.close(name)
       if (name === 'c') {
-        const text = cellText(content.take())
+        const stored = content.take()
+        const text = isStale && isUncalculated && stored === '0' ? '' : cellText(stored)
         length += text.length
         if (length > MAX_ROW) throw tooLong(line)
         if (text !== '') row[place] = text

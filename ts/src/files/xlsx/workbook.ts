@@ -75,11 +75,14 @@ export async function openWorkbook(source: ByteSource): Promise<Sheet[]> {
     strings: strings ? await readStrings(archive, strings) : [],
     styles: styles ? await readStyles(archive, styles) : [],
     epoch: Date.UTC(1899, 11, 30),
+    isStale: false,
   }
   const sheets: Sheet[] = []
   await archive.read(main, {
     open(name, attribute) {
-      if (name === 'workbookPr' && /^(?:1|true)$/.test(attribute('date1904') ?? '')) book.epoch = Date.UTC(1904, 0, 1)
+      const isSet = (flag: string): boolean => /^(?:1|true)$/.test(attribute(flag) ?? '')
+      if (name === 'workbookPr' && isSet('date1904')) book.epoch = Date.UTC(1904, 0, 1)
+      if (name === 'calcPr') book.isStale = isSet('fullCalcOnLoad')
       const part = name === 'sheet' && relations.find(({ id, kind }) => kind === 'worksheet' && id === attribute('id'))
       if (!part) return
       const isHidden = /hidden/i.test(attribute('state') ?? '')
