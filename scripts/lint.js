@@ -9,7 +9,7 @@ await compilePackage()
 ensureRustLinters()
 
 const clippy = ['cargo', 'clippy', '--locked', '--quiet', '--all-targets']
-const wasmCrates = ['hushset-wasm', 'hushset-wasm-directory', 'hushset-kernels']
+const wasmCrates = ['hushset-wasm', 'hushset-wasm-directory', 'hushset-wasm-fhe', 'hushset-kernels']
 const forWasm = ['--target', WASM_TARGET, ...wasmCrates.flatMap((crate) => ['--package', crate])]
 say('checking the Rust')
 run(['cargo', 'fmt', '--all', '--check'])

@@ -35,6 +35,15 @@ const DIRECTORY = {
   assets: ['discovery.wasm', 'discovery-worker.js'],
 }
 
+/** @type {Module} */
+const FHE = {
+  name: 'fhe',
+  crate: 'wasm/fhe',
+  library: 'hushset_wasm_fhe',
+  worker: 'fhe/worker.js',
+  assets: ['fhe.wasm', 'fhe-worker.js'],
+}
+
 /**
  * @param {Module} module
  * @param {Flavour} flavour
@@ -105,7 +114,7 @@ export async function compilePackage() {
   ensureBuildTools()
   const dist = join(root, 'dist')
   const modules = []
-  for (const module of [SESSIONS, DIRECTORY]) modules.push({ ...module, ...(await compileWasm(module, RELEASE)) })
+  for (const module of [SESSIONS, DIRECTORY, FHE]) modules.push({ ...module, ...(await compileWasm(module, RELEASE)) })
   rmSync(dist, { recursive: true, force: true })
   compileReleaseAddon()
 

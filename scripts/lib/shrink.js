@@ -36,6 +36,8 @@ export async function shrink(source, destination, keepsNames) {
   const passes = [
     '-O3',
     '--one-caller-inline-max-function-size=40',
+    // Like code then lies together, within gzip's window.
+    '--reorder-functions-by-name',
     keepsNames ? '--debuginfo' : '--strip-debug',
     '--strip-producers',
   ]

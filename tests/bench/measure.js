@@ -12,6 +12,8 @@ async function runTogether(parties, only, options) {
     if (runs.length > 0) await sleep(20)
     runs.push(party.run(options))
   }
+  await runs.at(-1)
+  for (const party of parties) party.finish?.()
   const results = await Promise.all(runs)
   const counted = only === undefined ? results : [results[only]]
   const [cpuMs, bytes] = ['cpuMs', 'bytes'].map((name) => sum(counted.map((result) => result[name])))
@@ -26,7 +28,7 @@ export async function measure(parties, { yardstick, by = 'cpuMs', only, rounds =
     const unitMs = yardstick && round >= 0 ? (await runTogether([yardstick]))[by] : Number.NaN
     const run = await runTogether(parties, only)
     if (round < 0) first ??= run
-    else runs.push({ ...run, ratio: run[by] / unitMs })
+    else runs.push({ ...run, ratio: run[by] / unitMs, unitMs })
   }
   for (const party of parties) await party.stop()
   const [cpuMs, wallMs, bytes, ratio] = ['cpuMs', 'wallMs', 'bytes', 'ratio'].map((name) =>
@@ -39,10 +41,12 @@ export async function measure(parties, { yardstick, by = 'cpuMs', only, rounds =
     firstCpuMs: first?.cpuMs,
     firstBytes: first?.bytes,
     cpuMsOf: byParty('cpuMs', median),
+    unitMs: median(runs.map((run) => run.unitMs)),
     wallMs,
     bytes,
     ratio,
     peakBytes: byParty('peakBytes', most),
+    wholeBytes: byParty('wholeBytes', most),
     stallMs: byParty('stallMs', most),
     longTaskMs: byParty('longTaskMs', most),
   }

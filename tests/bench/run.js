@@ -7,6 +7,7 @@ import { circuit } from './sections/circuit.js'
 import { buckets, command } from './sections/command.js'
 import { privateId, threads, union } from './sections/curve.js'
 import { build, download } from './sections/discovery.js'
+import { fhe, labels, passwords, unbalanced } from './sections/fhe.js'
 import { kkrt, scale, socket, vole } from './sections/intersect.js'
 import { malicious } from './sections/malicious.js'
 import { cardinality, small } from './sections/psijs.js'
@@ -29,6 +30,10 @@ const sections = {
   buckets,
   download,
   build,
+  fhe,
+  labels,
+  passwords,
+  unbalanced,
   scale,
   size,
 }

@@ -1,11 +1,12 @@
 // One measured process. It prepares the work that its argument names, and runs it on each message.
 
 import { hash } from 'node:crypto'
+import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { openDirectory } from '../../dist/discovery.node.js'
 import { connect, pair } from '../../dist/index.node.js'
 import { buildDirectory, generateKey, serve } from '../../dist/node.js'
-import { addresses, checkSize, inputFor, observe, operate, play, portableKinds } from './workload.js'
+import { addresses, checkSize, inputFor, labelOf, observe, operate, play, portableKinds } from './workload.js'
 
 const spec = JSON.parse(process.argv[2])
 const bothInputs = () => [inputFor('receiver', spec), inputFor('sender', spec)]
@@ -18,6 +19,10 @@ function compareBy(key) {
     checkSize(ours.filter((item) => known.has(key ? key(item) : item)).length, spec)
     return 0
   }
+}
+
+function* streamed(first, count) {
+  for (let done = 0; done < count; done += 1000) yield* addresses(first + done, Math.min(1000, count - done))
 }
 
 const kinds = {
@@ -64,18 +69,21 @@ const kinds = {
   },
 
   async directory() {
-    const directory = await buildDirectory(inputFor('sender', spec), { key: generateKey() })
-    let finish
-    const onEvent = ({ type }) => type === 'query' && finish(0)
-    url = (await serve({ directory, quota: false, origins: '*', onEvent })).url
-    return () => new Promise((resolve) => (finish = resolve))
+    const { size, peerSize, common = Math.min(size, peerSize) / 2, hasLabels, build } = spec
+    function* entries() {
+      for (const user of streamed(size - common, peerSize)) yield hasLabels ? [user, labelOf(user)] : user
+    }
+    const directory = await buildDirectory(entries(), { key: generateKey(), ...build })
+    url = (await serve({ directory, quota: false, origins: '*' })).url
+    return async (update) => {
+      // It serves until it is told that the client has finished.
+      await (update ? directory.update({ remove: addresses(...update) }) : once(process, 'message'))
+      return 0
+    }
   },
 
   builder: () => async () => {
-    function* users() {
-      for (let first = 0; first < spec.size; first += 1000) yield* addresses(first, 1000)
-    }
-    const directory = await buildDirectory(users(), { key: generateKey() })
+    const directory = await buildDirectory(streamed(0, spec.size), { key: generateKey() })
     if (directory.size !== spec.size) throw new Error(`the directory holds ${directory.size} entries`)
     return directory.downloadBytes
   },
@@ -90,9 +98,10 @@ async function measure(options) {
   const before = process.cpuUsage()
   const observed = await observe(() => work(options))
   const { user, system } = process.cpuUsage(before)
-  return { ...observed, cpuMs: (user + system) / 1000, peakBytes: 1024 * process.resourceUsage().maxRSS - inputBytes }
+  const wholeBytes = 1024 * process.resourceUsage().maxRSS
+  return { ...observed, cpuMs: (user + system) / 1000, peakBytes: wholeBytes - inputBytes, wholeBytes }
 }
 
-process.on('message', async ({ options }) => process.send(await measure(options)))
+process.on('message', async ({ options, isOver }) => isOver || process.send(await measure(options)))
 process.on('disconnect', () => process.exit())
 process.send({ url })

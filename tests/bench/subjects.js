@@ -18,7 +18,8 @@ export async function inNode(spec) {
       })
     })
   const { url } = await reply()
-  return { url, run: (options) => child.send({ options }) && reply(), stop: () => child.kill() }
+  const finish = spec.kind === 'directory' ? () => child.send({ isOver: true }) : undefined
+  return { url, run: (options) => child.send({ options }) && reply(), finish, stop: () => child.kill() }
 }
 
 const PAGE = `

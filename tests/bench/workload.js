@@ -19,6 +19,8 @@ export function checkSize(found, { size, peerSize = size, common = Math.min(size
   if (found !== common) throw new Error(`found ${found} of ${common} common items`)
 }
 
+export const labelOf = (address) => address.slice(6, 14)
+
 /** Runs one party's operation, and gives the bytes that it sent. */
 export async function operate(session, input, spec) {
   const result = await session[spec.operation ?? 'intersect'](input, spec.options)
@@ -48,8 +50,12 @@ export const portableKinds = ({ connect, pair, openDirectory }, spec) => ({
   async finder() {
     const [contacts, remote] = [inputFor('receiver', spec), await openDirectory(spec.url, { engine: spec.engine })]
     return async () => {
-      const { size, stats } = await remote.find(contacts)
-      checkSize(size, spec)
+      const { items, labels, stats } = await remote.find(contacts)
+      const common = spec.common ?? Math.min(spec.size, spec.peerSize) / 2
+      checkSize(items.length, spec)
+      const isRight = (item, place) =>
+        item === contacts[spec.size - common + place] && (!spec.hasLabels || labels[place] === labelOf(item))
+      if (!items.every(isRight)) throw new Error('an item or a label is wrong')
       return stats.bytesSent + stats.bytesReceived
     }
   },

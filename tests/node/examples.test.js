@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
 import { gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
-import { bundle } from '../support/browser.js'
+import { bundle, eagerScripts } from '../support/browser.js'
 
 test.each(readdirSync('examples').filter((name) => name.endsWith('.js')))(
   'examples/%s prints what its comments say',
@@ -22,7 +22,8 @@ test('the browser entry is small, and asks nothing of a bundler', async () => {
   expect(code.replace(/[\w+/]{1000,}/g, '')).not.toMatch(
     /import\.meta|\bimport\(|\beval\(|new Function|node:|\bfetch\(/,
   )
-  expect(gzipSync(code).length).toBeLessThanOrEqual(250_000)
+  const scripts = await eagerScripts("export * from 'hushset'")
+  expect(scripts.reduce((sum, script) => sum + gzipSync(script).length, 0)).toBeLessThanOrEqual(250_000)
 })
 
 test('the small normalisers bring nothing else', async () => {

@@ -90,3 +90,19 @@ test('the main entry has no phone metadata, circuit builder, file reader or comm
   }
   expect(main).not.toContain('HUSHSET_TOKEN')
 })
+
+test('fhe needs its own module, which is read only when it runs', async () => {
+  const run = async (protocol) =>
+    Promise.all(
+      (await pair()).map((session, side) =>
+        session.cardinality(['a', `${side}`], { protocol }).finally(() => session.close()),
+      ),
+    )
+  await init(BYTES)
+  expect((await failure(run('fhe'))).code).toBe('UNSUPPORTED')
+  await init(BYTES, { fheWasm: pathToFileURL(PATH) })
+  expect((await run('dh'))[0].size).toBe(1)
+  expect((await failure(run('fhe'))).message).toContain('fhe.wasm')
+  await init(BYTES, { fheWasm: pathToFileURL('dist/assets/fhe.wasm') })
+  expect((await run('fhe'))[0].size).toBe(1)
+})

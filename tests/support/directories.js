@@ -18,13 +18,13 @@ export async function offered(directory, clientOptions, serverOptions) {
 
 /**
  * A `fetch` that keeps each exchange in `log`. `alter(bytes, route)` may give other bytes to answer with.
- * The route is `directory`, `evaluate` or `files`.
+ * The route is `directory`, `evaluate`, `search` or `files`.
  */
 export function watchedFetch(alter = (bytes) => bytes) {
   const log = []
   const watched = async (url, init) => {
     const response = await fetch(url, init)
-    const route = url.match(/\/(evaluate|files)/)?.[1] ?? 'directory'
+    const route = url.match(/\/(evaluate|search|files)/)?.[1] ?? 'directory'
     const answer = Buffer.from(await response.arrayBuffer())
     log.push({ url, route, headers: init.headers, sent: Buffer.from(init.body ?? []), answer })
     return new Response(await alter(Buffer.from(answer), route, init), response)

@@ -6,6 +6,7 @@ import { wasmBase64 } from './embedded/directory/wasm.js'
 import { workerSource } from './embedded/directory/worker.js'
 import { browserThreads, startInlineWorker } from './engine/helpers.js'
 import { refuseNative, wasmModule } from './engine/wasm.js'
+import { openInlineDesk } from './fhe/load.js'
 
 export type * from './discovery/types.js'
 export { type ErrorCode, HushsetError } from './errors.js'
@@ -14,5 +15,8 @@ const wasmWorkshop = wasmWorkshops(() => startInlineWorker(workerSource))
 
 export const openDirectory: OpenDirectory = opener(async ({ engine, threads = browserThreads() }) => {
   refuseNative(engine)
-  return wasmWorkshop(await wasmModule(wasmBase64), threads)
+  return {
+    workshop: wasmWorkshop(await wasmModule(wasmBase64), threads),
+    openDesk: () => openInlineDesk(startInlineWorker),
+  }
 })

@@ -73,6 +73,11 @@ impl Run {
         self.core.keep_alive();
     }
 
+    #[wasm_bindgen(js_name = finishErrand)]
+    pub fn finish_errand(&mut self, result: Vec<u8>) {
+        self.core.finish_errand(result);
+    }
+
     pub fn admit(&mut self) {
         self.core.admit();
     }

@@ -1,10 +1,10 @@
 //! What every protocol is given: the channel, randomness, the run's primitives, and checkpoints.
 
-use crate::Result;
 use crate::channel::Channel;
 use crate::limits::MAX_FRAME;
 use crate::security::STATISTICAL;
 use crate::suite::{Primitives, Rng};
+use crate::{Fields, Result};
 use hushset_kernels::Secret;
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -57,7 +57,10 @@ pub struct Mailbox {
     pub pool: Option<RefCell<Jobs>>,
     /// Left for a host that admits each operation by its size.
     pub demand: Cell<Option<Demand>>,
-    /// Set from then until the host agrees.
+    /// Left for the host's homomorphic desk.
+    pub errand: Cell<Option<Vec<u8>>>,
+    pub errand_result: Cell<Vec<u8>>,
+    /// Set from either until the host answers.
     pub is_held: Cell<bool>,
 }
 
@@ -167,8 +170,19 @@ impl Context {
     /// Waits until the host lets the operation go on.
     pub async fn ask_host(&self, demand: Demand) {
         self.mailbox.demand.set(Some(demand));
+        self.hold().await;
+    }
+
+    /// Has the host's desk do a job. A failure there is for the host to report.
+    pub async fn send_errand(&self, job: Fields) -> Fields {
+        self.mailbox.errand.set(Some(job.encode()));
+        self.hold().await;
+        Fields::decode(&self.mailbox.errand_result.take()).unwrap_or_default()
+    }
+
+    fn hold(&self) -> impl Future<Output = ()> {
         self.mailbox.is_held.set(true);
-        poll_fn(|_| if self.mailbox.is_held.get() { Poll::Pending } else { Poll::Ready(()) }).await;
+        poll_fn(|_| if self.mailbox.is_held.get() { Poll::Pending } else { Poll::Ready(()) })
     }
 
     /// The results of `jobs` in order: from the host's pool, or else from `perform`, a step each.

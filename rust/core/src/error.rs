@@ -98,8 +98,9 @@ pub struct Failure {
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
+    /// The peer sent `what`.
     #[inline(never)]
-    pub(crate) fn misbehaved(what: &str) -> Self {
+    pub fn misbehaved(what: &str) -> Self {
         Code::PeerMisbehaved.error(format!(
             "The peer sent {what}. Check that it runs Hushset and that nothing between you alters the bytes."
         ))

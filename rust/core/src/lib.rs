@@ -41,7 +41,7 @@
 //! ```text
 //! run -> operations -> circuit -> opprf, oprf, rpmt, transfer -> vole, okvs -> ot -> curve
 //!     -> hashing, items, coins -> context -> channel, suite
-//! directory -> curve
+//! directory -> job, curve
 //! ```
 
 #![forbid(unsafe_code)]
@@ -55,8 +55,11 @@ mod curve;
 mod directory;
 mod error;
 mod fields;
+#[allow(missing_docs)]
 mod hashing;
 mod items;
+#[allow(missing_docs)]
+mod job;
 pub mod limits;
 mod okvs;
 mod operations;
@@ -66,11 +69,22 @@ mod ot;
 mod rpmt;
 mod run;
 mod security;
+#[allow(missing_docs)]
 mod suite;
 #[cfg(test)]
 mod testing;
 mod transfer;
 mod vole;
+
+/// What the homomorphic crate builds on. It is no interface for anyone else.
+#[doc(hidden)]
+pub mod parts {
+    pub use crate::hashing::cuckoo::place_at_once;
+    pub use crate::hashing::{Positions, WAYS, bin_count};
+    pub use crate::job::{Job, malformed, perform_with};
+    pub use crate::security::{STATISTICAL, most_in_a_bin};
+    pub use crate::suite::Rng;
+}
 
 pub use context::{Demand, Progress};
 pub use curve::job::perform_job;

@@ -17,6 +17,9 @@ pub const MAX_CIRCUIT: usize = 1 << 22;
 /// The most items that either party of the `psty19` protocols may announce: their field has no room for more.
 pub const MAX_PSTY19: usize = 1 << 20;
 
+/// The most items that the sender of `fhe` may announce. Well before that, `dh` costs less.
+pub const MAX_FHE_SENDER: usize = 1 << 16;
+
 /// The most gates in each of a program's two circuits.
 pub const MAX_GATES: usize = 1 << 20;
 

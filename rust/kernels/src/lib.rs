@@ -16,6 +16,7 @@ mod lanes;
 mod linear;
 pub mod mersenne;
 pub mod ristretto;
+pub mod roots;
 pub mod rows;
 mod secret;
 pub mod sparse;

@@ -4,7 +4,7 @@ mod support;
 
 use hushset_kernels::convolve::{Cells, PICKS, REACH, tap_bit};
 use hushset_kernels::gf128::{self, ColumnHash, Multiplier};
-use hushset_kernels::{Backend, Block, Line, mersenne, rows, sparse};
+use hushset_kernels::{Backend, Block, Line, mersenne, roots, rows, sparse};
 use support::noise;
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
@@ -161,4 +161,45 @@ fn an_interpolated_polynomial_passes_through_its_points() {
         assert_eq!([xs.iter().map(at).collect(), mersenne::evaluate(&coefficients, xs)], [ys; 2]);
     }
     assert!(!mersenne::interpolate(&[4, 9, 4], &mut [1, 2, 3]));
+}
+
+#[test]
+fn fitted_polynomials_vanish_at_their_roots_and_take_their_values() {
+    const PRIME: u32 = 4_423_681;
+    for degree in [1, 2, 40, roots::MAX_DEGREE] {
+        // Lane l has l fewer roots. They differ, and the values include those of the largest magnitude.
+        let root = |place: usize, lane: usize| {
+            if place + lane < degree {
+                (PRIME / 2 + 4099 * (place * (lane + 1)) as u32) % PRIME
+            } else {
+                roots::ABSENT
+            }
+        };
+        let given: Vec<roots::Row> =
+            (0..degree).map(|place| std::array::from_fn(|lane| root(place, lane))).collect();
+        let rows = noise::<roots::Row>(degree).into_iter();
+        let values: Vec<_> = rows
+            .flat_map(|row| [row.map(|value| value % PRIME), [PRIME / 2; roots::LANES]])
+            .collect();
+        for backend in Backend::available() {
+            let fitted = roots::fit(backend, PRIME, &given, &values, 2);
+            let at = |number: usize, lane: usize, x: u32| {
+                let step = |sum: u64, row: &roots::Row| {
+                    (sum * u64::from(x) + u64::from(row[lane])) % u64::from(PRIME)
+                };
+                fitted[number * (degree + 1)..][..=degree].iter().rfold(0, step) as u32
+            };
+            for lane in [0, 1, 17, 31] {
+                let count = degree.saturating_sub(lane);
+                assert!(
+                    fitted[count][lane] == 1
+                        && fitted[count + 1..=degree].iter().all(|row| row[lane] == 0)
+                );
+                for place in 0..count {
+                    let found = [0, 1, 2].map(|number| at(number, lane, given[place][lane]));
+                    assert_eq!(found, [0, values[2 * place][lane], values[2 * place + 1][lane]]);
+                }
+            }
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 #![allow(missing_docs)]
 
+pub mod desk;
 pub mod pool;
 
 use hushset_core::{Code, Packed, Payload};
@@ -70,6 +71,11 @@ impl Run {
     #[napi(catch_unwind)]
     pub fn finish_job(&mut self, result: &[u8]) {
         self.core.finish_job(result.into());
+    }
+
+    #[napi(catch_unwind)]
+    pub fn finish_errand(&mut self, result: &[u8]) {
+        self.core.finish_errand(result.into());
     }
 
     #[napi(catch_unwind)]

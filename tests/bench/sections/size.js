@@ -1,8 +1,10 @@
 // What a page downloads.
 
 import { gzipSync } from 'node:zlib'
-import { bundle } from '../../support/browser.js'
+import { bundle, eagerScripts } from '../../support/browser.js'
 import { heading, row } from '../report.js'
+
+const kilobytes = (script) => gzipSync(script, { level: 9 }).length / 1000
 
 export async function size() {
   heading('Browser entries, minified and gzipped')
@@ -10,7 +12,17 @@ export async function size() {
     ['hushset', { atMost: 250 }],
     ['hushset/discovery', {}],
   ]) {
-    const gzipped = gzipSync(await bundle(`export * from '${entry}'`), { level: 9 })
-    row(`\`${entry}\``, gzipped.length / 1000, ' kB', target)
+    const scripts = await eagerScripts(`export * from '${entry}'`)
+    row(
+      `\`${entry}\``,
+      scripts.reduce((sum, script) => sum + kilobytes(script), 0),
+      ' kB',
+      target,
+    )
   }
+  row(
+    'The script for `fhe`, when it is used',
+    kilobytes(await bundle("export * from '../../dist/fhe/inline.js'")),
+    ' kB',
+  )
 }

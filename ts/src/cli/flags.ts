@@ -60,7 +60,8 @@ export interface Flags {
   clamp?: string
 
   keyFile?: string
-  mode?: 'download'
+  mode?: 'download' | 'fhe'
+  contactsPerQuery?: number
   add?: string
   remove?: string
   compact?: true
@@ -148,7 +149,8 @@ const DEFINITIONS: Record<FlagName, Definition> = {
   clamp: ['<least,most>', "with --epsilon: the range of one key's amount, as in 0,500.00"],
 
   keyFile: ['<file>', "the directory's secret key; build makes it if it is missing"],
-  mode: ['<name>', 'how clients search it', ['download']],
+  mode: ['<name>', 'how clients search it: in a copy that they download, or encrypted', ['download', 'fhe']],
+  contactsPerQuery: ['<n>', 'with --mode fhe, how many keys a client usually brings; 1500 by default', whole(1)],
   add: ['<file>', 'rows to add or relabel'],
   remove: ['<file>', 'rows to remove'],
   compact: ['', 'leave no trace of what was removed; clients download it all again'],

@@ -19,7 +19,7 @@ export function rehearse(operation: Operation, role: Role, flags: Flags, engine:
       if (event.type === 'failed')
         event.code === 'DISCONNECTED' ? resolve() : reject(new HushsetError(event.code, event.message))
     })
-    party.post({ type: 'prepare', request: encodeRequest({ operation, role, options }, engine.name) })
+    party.post({ type: 'prepare', request: encodeRequest({ operation, role, options }, engine) })
     party.post({ type: 'end' })
   })
 }

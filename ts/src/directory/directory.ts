@@ -16,9 +16,10 @@ import {
 import { inScope, type Scope } from '../scope.js'
 import type { Normalizer } from '../types.js'
 import { type Edition, revise } from './edition.js'
+import { Evaluator, MAX_CONTACTS_PER_QUERY, MAX_FHE_LABEL } from './evaluator.js'
 import { readDirectory, type Saved, writeDirectory } from './file.js'
 import { parseKey } from './key.js'
-import { checkNormalizer, totalBytes } from './manifest.js'
+import { checkNormalizer, MODES, totalBytes } from './manifest.js'
 import { SEAL_BYTES, Staging } from './staging.js'
 import type { BuildOptions, BuildStats, Directory, Entries, LoadOptions, Update } from './types.js'
 import type { Workshop } from './workshop.js'
@@ -27,12 +28,21 @@ import { openWorkshop } from './workshop-node.js'
 /** As the core's limit. */
 const MAX_LABEL = 16 << 10
 
-/** Evaluating takes nearly all the time, and merging the rest. */
-const EVALUATION_SHARE = 0.95
+/** What one ciphertext's bins hold. */
+const USUAL_CONTACTS = 1500
+
+/** The fractions of the work at which evaluating and merging end. Polynomials take any rest. */
+const MILESTONES = { download: [0.95, 1], fhe: [0.8, 0.82] } as const
 
 const LOAD_RULES = { key: aString, normalize: aNormalizer, ...ENGINE_RULES }
 const WORK_RULES = { signal: aSignal, onProgress: aFunction }
-const BUILD_RULES = { ...LOAD_RULES, ...WORK_RULES, mode: aString, padLengthTo: wholeNumber(0, MAX_LABEL) }
+const BUILD_RULES = {
+  ...LOAD_RULES,
+  ...WORK_RULES,
+  mode: aString,
+  contactsPerQuery: wholeNumber(1, MAX_CONTACTS_PER_QUERY),
+  padLengthTo: wholeNumber(0, MAX_LABEL),
+}
 const anInput = rule('', () => true)
 const UPDATE_RULES = { add: anInput, remove: anInput, compact: aBoolean, ...WORK_RULES }
 
@@ -41,6 +51,7 @@ interface Tools {
   publicKey: string
   normalize: Normalizer | undefined
   workshop: Workshop
+  threads: number | undefined
 }
 
 async function prepare(options: LoadOptions): Promise<Tools> {
@@ -48,7 +59,7 @@ async function prepare(options: LoadOptions): Promise<Tools> {
   const publicKey = Buffer.from((await workshop.performOne({ task: 'publicKey', key })).bytes('publicKey')).toString(
     'hex',
   )
-  return { key, publicKey, normalize: options.normalize, workshop }
+  return { key, publicKey, normalize: options.normalize, workshop, threads: options.threads }
 }
 
 function checkPath(path: unknown): void {
@@ -56,23 +67,46 @@ function checkPath(path: unknown): void {
   if (!isPath) throw invalid('The path must be a string or a file URL.')
 }
 
+function checkFheLabel(length: number): void {
+  if (length <= MAX_FHE_LABEL) return
+  throw new HushsetError(
+    'LIMIT_EXCEEDED',
+    `With mode: 'fhe', a label is at most ${MAX_FHE_LABEL} bytes. Shorten the longest.`,
+  )
+}
+
+/** Gives nothing if the mode is `download`. */
+async function evaluatorFor(
+  { edition, contactsPerQuery }: Saved,
+  { workshop, threads }: Tools,
+  advance: (share: number) => void,
+): Promise<Evaluator | undefined> {
+  if (contactsPerQuery === undefined) return undefined
+  return await Evaluator.build(edition, { contactsPerQuery, engine: workshop.engine, threads, advance })
+}
+
 /** Prepares a set for contact discovery, on every core. The input is streamed. */
 export async function buildDirectory(entries: Entries, options: BuildOptions): Promise<Directory> {
   checkOptions(options ?? {}, BUILD_RULES, 'buildDirectory')
   parseKey(options?.key)
-  if ((options.mode ?? 'download') !== 'download')
-    throw new HushsetError('UNSUPPORTED', "This version has only mode: 'download'.")
+  const { mode = 'download', padLengthTo } = options
+  if (!MODES.includes(mode)) throw new HushsetError('UNSUPPORTED', "The mode must be 'download' or 'fhe'.")
+  if (mode !== 'fhe' && options.contactsPerQuery !== undefined)
+    throw invalid("contactsPerQuery is only for mode: 'fhe'.")
+  const contactsPerQuery = mode === 'fhe' ? (options.contactsPerQuery ?? USUAL_CONTACTS) : undefined
+  if (mode === 'fhe') checkFheLabel(padLengthTo ?? 0)
   const added = claim(entries)
   try {
     const tools = await prepare(options)
     const edition = {
+      mode,
       publicKey: tools.publicKey,
       normalize: options.normalize?.name ?? 'none',
       size: 0,
       shards: [],
       changes: [],
     }
-    const directory = new LocalDirectory(tools, { edition, padLengthTo: options.padLengthTo })
+    const directory = new LocalDirectory(tools, { edition, padLengthTo, contactsPerQuery })
     await applyTo(directory, added, [], options)
     return directory
   } finally {
@@ -94,32 +128,45 @@ export async function restore(saved: Saved, options: LoadOptions): Promise<Direc
     throw new HushsetError('MISMATCH', 'The directory was built with another key. Give that key, or build it again.')
   }
   checkNormalizer(saved.edition, options.normalize)
-  return new LocalDirectory(tools, saved)
+  return new LocalDirectory(tools, saved, await evaluatorFor(saved, tools, ignore))
 }
 
 let applyTo: (directory: LocalDirectory, added: Source, removed: Source, options: Update) => Promise<BuildStats>
 
 /** What a server needs of a directory, and its users must not see. It gives nothing for any other value. */
-export let secretsOf: (directory: unknown) => { key: Uint8Array; edition: Edition } | undefined
+export let secretsOf: (directory: unknown) => Secrets | undefined
+
+export interface Secrets {
+  key: Uint8Array
+  /** What is published, which with an evaluator is no file. */
+  edition: Edition
+  evaluator: Evaluator | undefined
+}
 
 class LocalDirectory implements Directory {
-  readonly mode = 'download'
   stats: BuildStats | undefined
   readonly #tools: Tools
-  readonly #padLengthTo: number | undefined
-  #edition: Edition
+  #saved: Saved
+  #secrets: Secrets
   #last: Promise<unknown> = Promise.resolve()
 
   static {
     applyTo = (directory, ...rest) => directory.#apply(...rest)
-    secretsOf = (value) =>
-      value instanceof LocalDirectory ? { key: value.#tools.key, edition: value.#edition } : undefined
+    secretsOf = (value) => (value instanceof LocalDirectory ? value.#secrets : undefined)
   }
 
-  constructor(tools: Tools, { edition, padLengthTo }: Saved) {
+  constructor(tools: Tools, saved: Saved, evaluator?: Evaluator) {
     this.#tools = tools
-    this.#edition = edition
-    this.#padLengthTo = padLengthTo
+    this.#saved = saved
+    this.#secrets = this.#secretsWith(evaluator)
+  }
+
+  get #edition(): Edition {
+    return this.#saved.edition
+  }
+
+  get mode(): Directory['mode'] {
+    return this.#edition.mode
   }
 
   get size(): number {
@@ -131,7 +178,8 @@ class LocalDirectory implements Directory {
   }
 
   get downloadBytes(): number {
-    return totalBytes([...this.#edition.shards, ...this.#edition.changes])
+    const { shards, changes } = this.#secrets.edition
+    return totalBytes([...shards, ...changes])
   }
 
   async update(update: Update): Promise<BuildStats> {
@@ -147,7 +195,12 @@ class LocalDirectory implements Directory {
 
   async save(path: string | URL): Promise<void> {
     checkPath(path)
-    await this.#enqueue(() => writeDirectory(path, { edition: this.#edition, padLengthTo: this.#padLengthTo }))
+    await this.#enqueue(() => writeDirectory(path, this.#saved))
+  }
+
+  #secretsWith(evaluator: Evaluator | undefined): Secrets {
+    const edition = evaluator ? { ...this.#edition, shape: evaluator.shape, shards: [], changes: [] } : this.#edition
+    return { key: this.#tools.key, edition, evaluator }
   }
 
   #enqueue<T>(work: () => Promise<T>): Promise<T> {
@@ -158,10 +211,12 @@ class LocalDirectory implements Directory {
 
   #apply(added: Source, removed: Source, options: Update): Promise<BuildStats> {
     return this.#enqueue(async () => {
-      const { edition, stats } = await inScope([options.signal], undefined, (scope) =>
+      const { saved, evaluator, stats } = await inScope([options.signal], undefined, (scope) =>
         this.#revise([added, removed], options, scope),
       )
-      this.#edition = edition
+      this.#secrets.evaluator?.close()
+      this.#saved = saved
+      this.#secrets = this.#secretsWith(evaluator)
       this.stats = stats
       return stats
     })
@@ -171,11 +226,12 @@ class LocalDirectory implements Directory {
     sources: [Source, Source],
     { onProgress, compact }: Update,
     scope: Scope,
-  ): Promise<{ edition: Edition; stats: BuildStats }> {
+  ): Promise<{ saved: Saved; evaluator: Evaluator | undefined; stats: BuildStats }> {
     const [start, total] = [
       performance.now(),
       sources.reduce((sum, source) => sum + (knownLength(source) ?? Infinity), 0),
     ]
+    const [evaluated, merged] = MILESTONES[this.mode]
     let entries = 0
     const tell = (phase: string, fraction: number): void => {
       tellProgress(onProgress, { phase, fraction, entries }, scope.fail)
@@ -183,13 +239,14 @@ class LocalDirectory implements Directory {
     }
     const advance = (more: number): void => {
       entries += more
-      tell('evaluate', EVALUATION_SHARE * Math.min(1, entries / (total || 1)))
+      tell('evaluate', evaluated * Math.min(1, entries / (total || 1)))
     }
     advance(0)
     const [added, removed] = [new Staging(), new Staging()]
     await added.read(sources[0], true, { ...this.#tools, scope, advance })
     await removed.read(sources[1], false, { ...this.#tools, scope, advance })
     const width = this.#widthFor(added)
+    if (this.mode === 'fhe') checkFheLabel(width - SEAL_BYTES)
     // An empty directory starts afresh, and so may take entries of either form.
     const isFresh = this.size === 0 && (added.count > 0 || this.#edition.shards.length === 0)
     const { edition, duplicates } = await revise(
@@ -198,17 +255,28 @@ class LocalDirectory implements Directory {
         added,
         removed,
         width,
-        mustFold: isFresh || compact === true,
+        mustFold: isFresh || compact === true || this.mode === 'fhe',
         workshop: this.#tools.workshop,
-        advance: (share) => tell('merge', 1 - (1 - EVALUATION_SHARE) * (1 - share)),
+        advance: (share) => tell('merge', merged - (merged - evaluated) * (1 - share)),
       },
     )
-    return { edition, stats: { skipped: added.skipped + removed.skipped, duplicates, ms: performance.now() - start } }
+    const saved = { ...this.#saved, edition }
+    const evaluator = await evaluatorFor(saved, this.#tools, (share) =>
+      tell('polynomials', 1 - (1 - merged) * (1 - share)),
+    )
+    return {
+      saved,
+      evaluator,
+      stats: { skipped: added.skipped + removed.skipped, duplicates, ms: performance.now() - start },
+    }
   }
 
   #widthFor({ count, longest }: Staging): number {
     const { shards, changes } = this.#edition
-    const [padded, current] = [this.#padLengthTo, Math.max(0, ...[...shards, ...changes].map((table) => table.width))]
+    const [padded, current] = [
+      this.#saved.padLengthTo,
+      Math.max(0, ...[...shards, ...changes].map((table) => table.width)),
+    ]
     if (count === 0 && shards.length > 0) return current
     const mustHaveLabels = padded !== undefined || (this.size > 0 ? current > 0 : undefined)
     if (count > 0 && mustHaveLabels !== undefined && mustHaveLabels !== (longest !== undefined)) {

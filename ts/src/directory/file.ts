@@ -6,7 +6,9 @@ import { dirname } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { wordBytes } from '../engine/fields.js'
 import { HushsetError, ignore, wrap } from '../errors.js'
+import { wholeNumber } from '../options.js'
 import type { Edition, Table } from './edition.js'
+import { MAX_CONTACTS_PER_QUERY } from './evaluator.js'
 import { type Listing, parseManifest, publicPart, TAG_BYTES } from './manifest.js'
 
 const MAGIC = Buffer.from('\x89HUSHDIR', 'latin1')
@@ -18,6 +20,8 @@ const MAX_RECORD = 64 << 20
 export interface Saved {
   edition: Edition
   padLengthTo: number | undefined
+  /** Present if the mode is `fhe`. */
+  contactsPerQuery: number | undefined
 }
 
 function fileError(verb: string, error: unknown): HushsetError {
@@ -25,9 +29,9 @@ function fileError(verb: string, error: unknown): HushsetError {
   return wrap(error, 'INVALID_INPUT', `Could not ${verb} the directory's file (${reason}). Check the path.`)
 }
 
-function* pieces({ edition, padLengthTo }: Saved): Generator<Uint8Array> {
+function* pieces({ edition, ...settings }: Saved): Generator<Uint8Array> {
   yield Buffer.concat([MAGIC, wordBytes([VERSION])])
-  const header = Buffer.from(JSON.stringify({ ...publicPart(edition), padLengthTo }))
+  const header = Buffer.from(JSON.stringify({ ...publicPart(edition), ...settings }))
   const shards = edition.shards.flatMap(({ file, tags }) => [file, tags])
   for (const record of [header, ...shards, ...edition.changes.map(({ file }) => file)])
     yield* [wordBytes([record.length]), record]
@@ -115,12 +119,15 @@ export async function readDirectory(path: string | URL): Promise<Saved> {
     return record
   }
   const header = parseManifest(records.shift() ?? Buffer.of())
-  if (!header) throw corrupt('has a malformed header')
+  const { padLengthTo, contactsPerQuery } = (header ?? {}) as Partial<Saved>
+  const isFhe = header?.changes.length === 0 && !wholeNumber(1, MAX_CONTACTS_PER_QUERY)(contactsPerQuery)
+  if (!header || header.shape !== undefined || (header.mode === 'fhe') !== isFhe)
+    throw corrupt('has a malformed header')
   const toTable = (part: Listing, isShard: boolean): Table => {
     const file = next(part.bytes)
     return { ...part, file, tags: isShard ? next(part.count * TAG_BYTES) : file.subarray(0, part.count * TAG_BYTES) }
   }
   const shards = header.shards.map((part) => toTable(part, true))
   const edition = { ...header, shards, changes: header.changes.map((part) => toTable(part, false)) }
-  return { edition, padLengthTo: (header as { padLengthTo?: number }).padLengthTo }
+  return { edition, padLengthTo, contactsPerQuery }
 }

@@ -11,6 +11,9 @@ export const MANIFEST_TYPE = 'application/vnd.hushset.directory'
 /** The most points in one query: a body of 1 MiB, which proxies accept by default. */
 export const MAX_QUERY = 1 << 15
 
+/** The slowest upload that is waited for, in bytes a millisecond. */
+export const SLOWEST_RATE = 16
+
 /** Points in one job: about 15 ms in WebAssembly. */
 export const JOB_POINTS = 128
 
@@ -30,7 +33,12 @@ export interface Listing {
   width: number
 }
 
+export const MODES = ['download', 'fhe'] as const
+
 export interface Manifest<Part extends Listing = Listing> {
+  mode: (typeof MODES)[number]
+  /** How an `fhe` directory is laid out. A manifest that has it lists no files. */
+  shape?: string | undefined
   publicKey: string
   /** The normaliser's name, or `none`. */
   normalize: string
@@ -42,10 +50,10 @@ export interface Manifest<Part extends Listing = Listing> {
 }
 
 /** The manifest with nothing in its parts but what is published. */
-export function publicPart({ publicKey, normalize, size, shards, changes }: Manifest): object {
+export function publicPart({ mode, shape, publicKey, normalize, size, shards, changes }: Manifest): object {
   const list = (parts: Listing[]): Listing[] =>
     parts.map(({ name, bytes, count, width }) => ({ name, bytes, count, width }))
-  return { version: 1, mode: 'download', publicKey, normalize, size, shards: list(shards), changes: list(changes) }
+  return { version: 1, mode, shape, publicKey, normalize, size, shards: list(shards), changes: list(changes) }
 }
 
 export async function nameOf(file: Uint8Array, workshop: Workshop): Promise<string> {
@@ -62,7 +70,7 @@ export async function decodeManifest(body: Uint8Array, workshop: Workshop): Prom
   const text = body.subarray(NAME_LENGTH)
   const isWhole = decodeText(body.subarray(0, NAME_LENGTH)) === (await nameOf(text, workshop))
   const manifest = isWhole ? parseManifest(text) : undefined
-  if (!manifest)
+  if (!manifest || (manifest.mode === 'fhe') !== (manifest.shape !== undefined))
     throw new HushsetError(
       'PEER_MISBEHAVED',
       "The directory's manifest is damaged. Check what lies between you and the server.",
@@ -92,8 +100,8 @@ function isListing(part: unknown, isChange: boolean): boolean {
 /** Gives nothing if it is malformed. Fields that it does not know are kept. */
 export function parseManifest(json: Uint8Array): Manifest | undefined {
   const manifest = parseJson(json)
-  const { version, mode, publicKey, normalize, size, shards, changes } = manifest
-  if (isCount(version) && (version !== 1 || mode !== 'download')) {
+  const { version, mode, shape, publicKey, normalize, size, shards, changes } = manifest
+  if (isCount(version) && (version !== 1 || !MODES.some((known) => known === mode))) {
     throw new HushsetError('UNSUPPORTED', 'The directory was made by a later version of Hushset. Upgrade this one.')
   }
   const isSound =
@@ -102,9 +110,10 @@ export function parseManifest(json: Uint8Array): Manifest | undefined {
     matches(/^[ -~]{1,64}$/, normalize) &&
     isCount(size) &&
     Array.isArray(shards) &&
-    shards.length > 0 &&
-    256 % shards.length === 0 &&
     Array.isArray(changes) &&
+    (shape === undefined
+      ? 256 % shards.length === 0
+      : matches(/^[\d.]{1,64}$/, shape) && shards.length + changes.length === 0) &&
     shards.every((part) => isListing(part, false)) &&
     changes.every((part) => isListing(part, true) && part.width > 0 === shards[0].width > 0) &&
     shards.every((part) => part.width === shards[0].width)

@@ -23,7 +23,10 @@ export interface WorkOptions {
 }
 
 export interface BuildOptions extends LoadOptions, WorkOptions {
-  mode?: 'download' | undefined
+  /** With `download`, the default, a client fetches a few bytes for each entry, once. With `fhe` it sends a few megabytes for each query. */
+  mode?: 'download' | 'fhe' | undefined
+  /** For `fhe`: how many contacts a client usually brings, up to 12,000. A client with more sends several queries. 1,500 by default. */
+  contactsPerQuery?: number | undefined
   /** Pad labels to this many bytes, and refuse longer ones, instead of padding to the longest so far. */
   padLengthTo?: number | undefined
 }
@@ -47,12 +50,12 @@ export interface BuildStats {
 
 /** A large set, prepared once for many clients. Pass it to `serve`. */
 export interface Directory {
-  readonly mode: 'download'
+  readonly mode: 'download' | 'fhe'
   /** How many distinct items it holds. */
   readonly size: number
   /** 64 hex digits, for clients to pin. */
   readonly publicKey: string
-  /** How many bytes a new client downloads. */
+  /** How many bytes a new client downloads, which with `fhe` is none. */
   readonly downloadBytes: number
   /** Of the latest build or update in this process. */
   readonly stats: BuildStats | undefined

@@ -1,8 +1,8 @@
 /** Does the core's directory jobs on a pool of threads. `rust/core/src/directory` says what each takes and gives. */
 
-import { encodeFields, Fields, type FieldValues } from '../engine/fields.js'
+import { encodeFields, type Fields, type FieldValues, resultOf } from '../engine/fields.js'
 import type { Pool } from '../engine/types.js'
-import { type ErrorCode, HushsetError, wrap } from '../errors.js'
+import { wrap } from '../errors.js'
 import { Turn } from '../turns.js'
 import type { EngineName, SessionOptions } from '../types.js'
 
@@ -35,7 +35,7 @@ export class Workshop {
         if (jobs.length > 0 && turn.isOver()) await turn.next()
         jobs.push(encodeFields(jobAt(results.length + jobs.length)))
       }
-      results.push(...(await this.#run(jobs)).map(read))
+      results.push(...(await this.#run(jobs)).map(resultOf))
       between?.(results.length)
     }
     return results
@@ -51,10 +51,4 @@ export class Workshop {
       for (const job of jobs) job.fill(0)
     }
   }
-}
-
-function read(result: Uint8Array): Fields {
-  const fields = new Fields(result)
-  if (fields.has('code')) throw new HushsetError(fields.text('code') as ErrorCode, fields.text('message'))
-  return fields
 }

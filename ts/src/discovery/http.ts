@@ -1,9 +1,9 @@
 /** Requests to a directory's server: bounded in size and silence, tried again when that may help, and typed when they fail. */
 
-import { parseJson } from '../directory/manifest.js'
+import { parseJson, SLOWEST_RATE } from '../directory/manifest.js'
 import { joinBytes } from '../engine/fields.js'
 import { type ErrorCode, HushsetError, ignore, invalid } from '../errors.js'
-import { DEFAULT_TIMEOUT_MS } from '../options.js'
+import { DEFAULT_TIMEOUT_MS, LONGEST_TIMER_MS } from '../options.js'
 import type { Scope } from '../scope.js'
 import { fetchToken } from '../token.js'
 import type { DirectoryOptions } from './types.js'
@@ -101,16 +101,20 @@ async function attempt(wanted: Wanted, options: DirectoryOptions, { scope, count
   const { timeoutMs = DEFAULT_TIMEOUT_MS, fetch: send = fetch } = options
   const headers = wanted.isPrivate ? await authorization(options, scope) : {}
   let timer: ReturnType<typeof setTimeout> | undefined
-  const heard = (length: number): void => {
+  const heard = (length: number, graceMs = 0): void => {
     count(0, length)
     clearTimeout(timer)
     const message = `The server was silent for ${timeoutMs} ms. Try again, or raise timeoutMs.`
     if (Number.isFinite(timeoutMs))
-      timer = setTimeout(() => scope.fail(new HushsetError('TIMEOUT', message)), timeoutMs)
+      timer = setTimeout(
+        () => scope.fail(new HushsetError('TIMEOUT', message)),
+        Math.min(timeoutMs + graceMs, LONGEST_TIMER_MS),
+      )
   }
   let [response, bytes]: [Response?, Uint8Array?] = []
   try {
-    heard(0)
+    // Nothing can be heard while a body goes up.
+    heard(0, (body?.length ?? 0) / SLOWEST_RATE)
     count(body?.length ?? 0, 0)
     const post = body && { method: 'POST', body, headers: { ...headers, 'content-type': 'application/octet-stream' } }
     response = await send(url.href, { headers, cache, signal: scope.signal, ...post })

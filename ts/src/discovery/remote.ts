@@ -8,9 +8,9 @@ import {
   type Manifest,
   totalBytes,
 } from '../directory/manifest.js'
-import type { EngineOptions, Workshop } from '../directory/workshop.js'
+import type { EngineOptions } from '../directory/workshop.js'
 import { HushsetError, ignore } from '../errors.js'
-import { claim, release, type Source } from '../input/source.js'
+import { claim, release } from '../input/source.js'
 import {
   aBoolean,
   aFunction,
@@ -21,15 +21,13 @@ import {
   SESSION_RULES,
   wholeNumber,
 } from '../options.js'
-import { inScope, type Scope } from '../scope.js'
+import { inScope } from '../scope.js'
 import { aToken } from '../token.js'
 import { webUrl } from '../transport/socket.js'
 import type { Input, Item } from '../types.js'
-import { MAX_CONTACTS, padded, readContacts } from './contacts.js'
-import { type Call, request, retrying, routeUrl, Stale } from './http.js'
-import { Meter } from './meter.js'
-import { Query } from './query.js'
-import { search } from './search.js'
+import { MAX_CONTACTS } from './contacts.js'
+import { find, type Server, type Tools } from './find.js'
+import { type Call, request, routeUrl } from './http.js'
 import { Shelf } from './shelf.js'
 import type { DirectoryOptions, Discovered, FindOptions, RemoteDirectory } from './types.js'
 
@@ -59,21 +57,15 @@ const FIND_RULES = { padTo: wholeNumber(0, MAX_CONTACTS), signal: aSignal, onPro
 /** Checks that the server accepts this client, and has a directory that it can use. The first `find` downloads it. */
 export type OpenDirectory = (url: string | URL, options?: DirectoryOptions) => Promise<RemoteDirectory>
 
-export function opener(openWorkshop: (options: EngineOptions) => Promise<Workshop>): OpenDirectory {
+export function opener(openTools: (options: EngineOptions) => Promise<Tools>): OpenDirectory {
   return async (url, given = {}) => {
     checkOptions(given, OPEN_RULES, 'openDirectory')
     const [base, options] = [webUrl(url), { ...given }]
     return await inScope([options.signal], options.deadlineMs, async (scope) => {
-      const server = { base, options, workshop: await openWorkshop(options) }
+      const server = { base, options, ...(await openTools(options)) }
       return new Remote(server, await fetchManifest(server, { scope, count: ignore }))
     })
   }
-}
-
-interface Server {
-  base: URL
-  options: DirectoryOptions
-  workshop: Workshop
 }
 
 async function fetchManifest({ base, options, workshop }: Server, call: Call): Promise<Manifest> {
@@ -127,7 +119,11 @@ class Remote implements RemoteDirectory {
     // Calls take turns, so that they share one download.
     const finding = inScope([signal, this.#closing.signal, options.signal], deadlineMs, async (scope) => {
       await earlier
-      return await this.#find(input, options, scope)
+      const refresh = async (call: Call): Promise<Manifest> => {
+        this.#manifest = await fetchManifest(this.#server, call)
+        return this.#manifest
+      }
+      return await find({ ...this.#server, shelf: this.#shelf, refresh }, input, options, scope)
     })
     this.#last = finding.then(ignore, () => earlier)
     return (await finding.finally(() => release(input))) as Discovered<T>
@@ -136,50 +132,5 @@ class Remote implements RemoteDirectory {
   async close(): Promise<void> {
     this.#closing.abort()
     this.#shelf.clear()
-  }
-
-  async #find(input: Source, { padTo, onProgress }: FindOptions, scope: Scope): Promise<Discovered<Item>> {
-    const { base, options, workshop } = this.#server
-    const meter = new Meter(scope, onProgress)
-    meter.enter('input', 0.02)
-    const contacts = await readContacts(input, options.normalize, scope)
-    const query = new Query(padded(contacts.members, padTo), workshop)
-
-    meter.enter('blind', 0.25)
-    const early = fetchManifest(this.#server, meter)
-    early.catch(ignore)
-    await query.blind(meter.advance)
-
-    const { directory, evaluations } = await retrying(Stale, scope, async (isRepeat) => {
-      meter.enter('download', 0.55)
-      this.#manifest = await (isRepeat ? fetchManifest(this.#server, meter) : early)
-      // The files come first, so that a failed download costs no quota.
-      const directory = await this.#shelf.stock(this.#manifest, meter, meter.advance)
-
-      meter.enter('evaluate', 0.95)
-      const ask = (body: Uint8Array<ArrayBuffer>, most: number, more: number): Promise<Uint8Array> => {
-        const url = routeUrl(base, 'directory/evaluate')
-        url.searchParams.set('publicKey', directory.publicKey)
-        if (more > 0) url.searchParams.set('more', String(more))
-        return request({ url, body, most, isPrivate: true }, options, meter)
-      }
-      return { directory, evaluations: await query.evaluate(directory.publicKey, ask, meter.advance) }
-    })
-
-    // Nothing is sent or retried from here on, since it could depend on what matched.
-    meter.enter('search', 1)
-    const matches = await search(directory, contacts, evaluations, workshop)
-    const { skipped, memberAt, members } = contacts
-    const counts = { peerSize: directory.size, skipped, duplicates: memberAt.length - skipped - members.length }
-    return {
-      ...matches,
-      stats: {
-        protocol: 'download',
-        engine: workshop.engine,
-        suite: 'ristretto255-SHA512',
-        ...counts,
-        ...meter.finish(),
-      },
-    }
   }
 }

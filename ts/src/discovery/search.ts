@@ -1,18 +1,18 @@
-/** Looks for the contacts' tags in the published files, and opens the labels of those that are there. */
+/** Looks for the contacts' tags in the published files, and makes the result from those that are found. */
 
-import { hasLabels, JOB_POINTS, type Manifest, TAG_BYTES } from '../directory/manifest.js'
+import { JOB_POINTS, type Manifest, TAG_BYTES } from '../directory/manifest.js'
 import { entryAt, labelsOf, latestChange, type Published, shardNumber } from '../directory/rows.js'
 import type { Job, Workshop } from '../directory/workshop.js'
 import { unpack } from '../session/results.js'
 import { forEachIndex } from '../turns.js'
 import type { Item } from '../types.js'
 import type { Contacts } from './contacts.js'
-import { type Evaluations, itemFields, OUTPUT_BYTES } from './query.js'
+import { itemFields, OUTPUT_BYTES } from './query.js'
 
 /** The sealed label of each member that is there. It is empty if the directory has none. */
-type Hits = Map<number, Uint8Array>
+export type Hits = Map<number, Uint8Array>
 
-async function locate(
+export async function locate(
   { shards, changes }: Manifest<Published>,
   tags: Uint8Array,
   count: number,
@@ -69,13 +69,13 @@ export interface Matches {
   labels?: Item[]
 }
 
-export async function search(
-  directory: Manifest<Published>,
+/** Without `outputs`, there are no labels. */
+export async function matchesOf(
+  hits: Hits,
   contacts: Contacts,
-  { tags, outputs }: Evaluations,
+  outputs: Uint8Array | undefined,
   workshop: Workshop,
 ): Promise<Matches> {
-  const hits = await locate(directory, tags, contacts.members.length, workshop)
   const [items, indices, matched] = [[] as Item[], [] as number[], [] as number[]]
   await forEachIndex(contacts.memberAt.length, (position) => {
     const member = contacts.memberAt[position] as number
@@ -87,7 +87,5 @@ export async function search(
     items.push(contacts.originals[position] as Item)
   })
   const found = { items, indices, size: items.length }
-  return hasLabels(directory) || directory.size === 0
-    ? { ...found, labels: await openLabels(matched, hits, outputs, workshop) }
-    : found
+  return outputs ? { ...found, labels: await openLabels(matched, hits, outputs, workshop) } : found
 }

@@ -13,7 +13,7 @@ export interface DirectoryOptions extends Omit<ConnectOptions, 'role'> {
   cdnUrl?: string | URL | undefined
   /** Whether a browser keeps the files in its Cache Storage between visits. It does by default. */
   cache?: boolean | undefined
-  /** Refuse a directory whose files come to more than this. 2 GiB by default. */
+  /** Refuse a directory whose files, or whose answers to one `find`, come to more than this. 2 GiB by default. */
   maxDownloadBytes?: number | undefined
   /** Used in place of the global one. */
   fetch?: ((url: string, init: RequestInit) => Promise<Response>) | undefined

@@ -10,6 +10,7 @@ type PerformJobs = (jobs: Uint8Array[], threads: number) => Promise<Uint8Array[]
 
 interface Addon {
   Run: new () => Run
+  Desk: new () => { perform(job: Uint8Array, threads: number): Promise<Uint8Array> }
   performJobs: PerformJobs
   performDirectoryJobs: PerformJobs
 }

@@ -2,6 +2,7 @@
 
 import { wasmBase64 } from '../embedded/sessions/wasm.js'
 import { workerSource } from '../embedded/sessions/worker.js'
+import { openInlineDesk } from '../fhe/load.js'
 import type { SessionOptions } from '../types.js'
 import { startInlineWorker } from './helpers.js'
 import type { Engine } from './types.js'
@@ -12,5 +13,6 @@ const spares = /* @__PURE__ */ spareWorkers()
 
 export async function loadEngine(choice: SessionOptions['engine']): Promise<Engine> {
   refuseNative(choice)
-  return workerEngine(await wasmModule(wasmBase64), () => startInlineWorker(workerSource), spares)
+  const engine = workerEngine(await wasmModule(wasmBase64), () => startInlineWorker(workerSource), spares)
+  return { ...engine, openDesk: () => openInlineDesk(startInlineWorker) }
 }

@@ -17,6 +17,7 @@ const Step = {
   failed: 6,
   job: 7,
   demand: 8,
+  errand: 9,
 } as const
 
 /** Progress is passed on at each new phase, and otherwise at most this often. */
@@ -92,6 +93,10 @@ export class Driver implements Party {
         this.#isHeld = false
         run.admit()
         break
+      case 'result':
+        this.#isHeld = false
+        run.finishErrand(command.bytes)
+        break
       case 'abort':
         this.#abort(run, command.code, 'The session was ended.', command.retryAfterMs)
     }
@@ -140,6 +145,9 @@ export class Driver implements Party {
       this.#emit({ type: 'send', bytes })
     } else if (step === Step.job) {
       this.#jobs.push(bytes)
+    } else if (step === Step.errand) {
+      this.#isHeld = true
+      this.#emit({ type: 'errand', bytes })
     } else if (step === Step.done) {
       this.#state = 'idle'
       this.#emit({ type: 'done', bytes })

@@ -1,5 +1,7 @@
 /** The core's encoding of named values: a one-byte length, the name, a four-byte length, the value. */
 
+import { type ErrorCode, HushsetError } from '../errors.js'
+
 /** A list of byte strings stands for them all, end to end. */
 export type FieldValues = Record<string, string | number | Uint8Array | Uint8Array[] | undefined>
 
@@ -38,6 +40,13 @@ let decoder: TextDecoder | undefined
 export function decodeText(bytes: Uint8Array): string {
   decoder ??= new TextDecoder('utf-8', { ignoreBOM: true })
   return decoder.decode(bytes)
+}
+
+/** A job's result, unless it is a failure. */
+export function resultOf(encoded: Uint8Array): Fields {
+  const fields = new Fields(encoded)
+  if (fields.has('code')) throw new HushsetError(fields.text('code') as ErrorCode, fields.text('message'))
+  return fields
 }
 
 export class Fields {

@@ -21,7 +21,7 @@ export function browserThreads(): number {
 
 export type Helper = Pick<Worker, 'onmessage' | 'onerror' | 'terminate'> & { postMessage(message: HelperMessage): void }
 
-type Instantiate = (module: WebAssembly.Module) => { performJob(job: Uint8Array): Uint8Array }
+export type Instantiate = (module: WebAssembly.Module) => { performJob(job: Uint8Array): Uint8Array }
 
 /** The helpers of one WebAssembly module. */
 export class Crew {
@@ -119,6 +119,13 @@ export function becomeHelper({ performJob }: ReturnType<Instantiate>): void {
     data.job.fill(0)
     postMessage(result, { transfer: [result.buffer] })
   }
+}
+
+/** The whole script of a Worker that is only ever a helper. */
+export function awaitModule(instantiate: Instantiate): void {
+  self.onmessageerror = refuseMessage
+  self.onmessage = ({ data }: MessageEvent<{ helperModule: WebAssembly.Module }>): void =>
+    becomeHelper(instantiate(data.helperModule))
 }
 
 /** Where a module cannot be passed to a Worker, its starter must hear of it, and then does the work itself. */

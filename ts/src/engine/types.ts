@@ -14,6 +14,7 @@ export interface Run {
   start(): void
   usePool(): void
   finishJob(result: Uint8Array): void
+  finishErrand(result: Uint8Array): void
   keepAlive(): void
   admit(): void
   abort(code: string, retryAfterMs?: number): void
@@ -42,6 +43,8 @@ export type Command =
   | { type: 'expect'; isExpecting: boolean }
   /** The answer to a `demand`. */
   | { type: 'admit' }
+  /** The answer to an `errand`. */
+  | { type: 'result'; bytes: Uint8Array }
   | { type: 'abort'; code: ErrorCode; retryAfterMs: number | undefined }
 
 export type PartyEvent =
@@ -50,6 +53,8 @@ export type PartyEvent =
   | { type: 'proposal'; operation: string }
   | { type: 'progress'; phase: string; fraction: number }
   | { type: 'demand'; peerSize: number; memory: number }
+  /** A job for the operation's desk. */
+  | { type: 'errand'; bytes: Uint8Array }
   | { type: 'done'; bytes: Uint8Array }
   /** The last event. Any abort frame has been sent before it. */
   | { type: 'failed'; code: ErrorCode; message: string; remote: boolean; retryAfterMs?: number | undefined }
@@ -67,7 +72,20 @@ export interface PartySettings {
 /** Does a batch of the core's jobs on other threads, and gives the results in order. */
 export type Pool = (jobs: Uint8Array[]) => Promise<Uint8Array[]>
 
+/** Does the jobs of `rust/fhe` on other threads, one at a time, and keeps their state. */
+export interface Desk {
+  /** It wipes the job, and rejects with the job's own error if it has one. */
+  perform(job: Uint8Array): Promise<Uint8Array>
+  /** Drops the state. A job that is under way may be cut off. */
+  close(): void
+}
+
+/** The first call loads the homomorphic module. */
+export type OpenDesk = (threads?: number) => Promise<Desk>
+
 export interface Engine {
   readonly name: EngineName
+  /** Absent where there is no homomorphic module. */
+  readonly openDesk?: OpenDesk | undefined
   startParty(settings: PartySettings, emit: (event: PartyEvent) => void): Party
 }

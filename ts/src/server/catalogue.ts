@@ -1,6 +1,6 @@
 /** The directories that a server offers: the current one, and for a while those under its earlier keys. */
 
-import { secretsOf } from '../directory/directory.js'
+import { type Secrets, secretsOf } from '../directory/directory.js'
 import type { Edition } from '../directory/edition.js'
 import { encodeManifest } from '../directory/manifest.js'
 import type { Directory } from '../directory/types.js'
@@ -12,7 +12,6 @@ export const LINGER_MS = 10 * 60_000
 const MOST_EARLIER_KEYS = 4
 
 type Timer = ReturnType<typeof setTimeout> | undefined
-type Secrets = NonNullable<ReturnType<typeof secretsOf>>
 
 function later(action: () => void, ms: number): Timer {
   return Number.isFinite(ms) ? setTimeout(action, ms).unref() : undefined

@@ -19,7 +19,7 @@ export type Upgrade = (request: IncomingMessage, socket: Duplex, head: Buffer) =
 type Listener = (request: IncomingMessage, ...rest: never[]) => void
 
 /** What lies under the path. Without a path any prefix will do, since a proxy may pass its own on. */
-const ROUTE = /^(.*)\/(health|directory|directory\/evaluate|directory\/files\/[0-9a-f]{32})$/
+const ROUTE = /^(.*)\/(health|directory|directory\/evaluate|directory\/search|directory\/files\/[0-9a-f]{32})$/
 
 export async function mount(options: Settings, upgrade: Upgrade, respond: Respond): Promise<Mount> {
   const server = options.server ?? (await listen(options))

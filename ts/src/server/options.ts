@@ -59,7 +59,12 @@ const RULES = {
   onEvent: aFunction,
 }
 
-const QUOTA_RULES = { items: wholeNumber(1), seconds: wholeNumber(1, 366 * 86_400), name: aString }
+const QUOTA_RULES = {
+  items: wholeNumber(1),
+  searches: wholeNumber(1),
+  seconds: wholeNumber(1, 366 * 86_400),
+  name: aString,
+}
 
 type Defaulted = 'timeoutMs' | 'deadlineMs' | 'handshakeMs' | 'maxSessions' | 'maxSessionsPerAccount' | 'maxMemory'
 

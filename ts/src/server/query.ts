@@ -2,14 +2,11 @@
 
 import type { IncomingMessage } from 'node:http'
 import { buffer } from 'node:stream/consumers'
-import { JOB_POINTS, MAX_QUERY, POINT_BYTES } from '../directory/manifest.js'
+import { JOB_POINTS, MAX_QUERY, POINT_BYTES, SLOWEST_RATE } from '../directory/manifest.js'
 import { entryAt } from '../directory/rows.js'
 import type { Job, Workshop } from '../directory/workshop.js'
 import { HushsetError } from '../errors.js'
 import type { Scope } from '../scope.js'
-
-/** The slowest upload that is waited for, in bytes a millisecond. */
-const SLOWEST_RATE = 16
 
 /** The body is held as chunks, whole, as jobs and as results, and then the answer. */
 export const QUERY_COPIES = 6
@@ -23,14 +20,14 @@ export function countPoints({ headers }: IncomingMessage): number {
   return count
 }
 
-export async function readPoints(
+export async function readBody(
   request: IncomingMessage,
-  count: number,
+  bytes: number,
   handshakeMs: number,
   scope: Scope,
 ): Promise<Uint8Array> {
   const stop = scope.failAfter(
-    handshakeMs + (count * POINT_BYTES) / SLOWEST_RATE,
+    handshakeMs + bytes / SLOWEST_RATE,
     new HushsetError('TIMEOUT', 'The query arrived too slowly.'),
   )
   try {

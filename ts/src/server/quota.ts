@@ -1,12 +1,16 @@
 /** Counts the items that each client has had evaluated, in memory or in Redis. */
 
 import { once } from 'node:events'
+import type { RateLimiterAbstract as Limiter } from 'rate-limiter-flexible'
 import { HushsetError, ignore, invalid } from '../errors.js'
 import { LONGEST_TIMER_MS } from '../options.js'
 import { inScope } from '../scope.js'
 import type { Quota, ServeOptions } from './types.js'
 
 const DIRECTORY_DEFAULT: Quota = { items: 20_000, seconds: 86_400 }
+
+/** By default a client has one search for this many items of its quota, and at least a few. */
+const [ITEMS_PER_SEARCH, FEWEST_SEARCHES] = [100, 20]
 
 /** A store that takes longer than this is taken to be down. */
 const STORE_TIMEOUT_MS = 2000
@@ -17,11 +21,18 @@ export interface Ledger {
    * Once they are counted they are never given back.
    */
   charge(client: string, items: number, more?: number): Promise<void>
+  /** The same for one homomorphic search, which has a count of its own. */
+  chargeSearch(client: string, more: number): Promise<void>
   isHealthy(): Promise<boolean>
   close(): void
 }
 
-const UNLIMITED: Ledger = { charge: async () => {}, isHealthy: async () => true, close: ignore }
+const UNLIMITED: Ledger = {
+  charge: async () => {},
+  chargeSearch: async () => {},
+  isHealthy: async () => true,
+  close: ignore,
+}
 
 async function connectRedis(url: string): Promise<{ disconnect(): void }> {
   const { Redis } = await import('ioredis')
@@ -46,55 +57,64 @@ export async function openLedger({ quota = DIRECTORY_DEFAULT, store }: ServeOpti
   if (!store && 1000 * quota.seconds > LONGEST_TIMER_MS) throw invalid('A quota of more than 24 days needs a store.')
   const { RateLimiterMemory, RateLimiterRedis, RateLimiterRes } = await import('rate-limiter-flexible')
   const own = typeof store === 'string' ? await connectRedis(store) : undefined
-  const [rules, storeClient] = [
-    { points: quota.items, duration: quota.seconds, keyPrefix: `hushset:${quota.name ?? 'quota'}` },
-    own ?? store,
-  ]
-  const limiter = storeClient
-    ? new RateLimiterRedis({
-        ...rules,
-        storeClient,
-        rejectIfRedisNotReady: true,
-        useRedisPackage: !('defineCommand' in (storeClient as object)),
-      })
-    : new RateLimiterMemory(rules)
+  const [storeClient, name] = [own ?? store, quota.name ?? 'quota']
+  const limiterOf = (points: number, keyPrefix: string): Limiter => {
+    const rules = { points, duration: quota.seconds, keyPrefix }
+    if (!storeClient) return new RateLimiterMemory(rules)
+    const useRedisPackage = !('defineCommand' in (storeClient as object))
+    return new RateLimiterRedis({ ...rules, storeClient, rejectIfRedisNotReady: true, useRedisPackage })
+  }
+  const limiters = {
+    items: limiterOf(quota.items, `hushset:${name}`),
+    searches: limiterOf(
+      quota.searches ?? Math.max(FEWEST_SEARCHES, Math.ceil(quota.items / ITEMS_PER_SEARCH)),
+      `hushset-searches:${name}`,
+    ),
+  }
 
-  /** Gives how long to wait, or nothing if the items were counted. */
-  const spend = async (client: string, items: number, more: number): Promise<number | undefined> => {
+  /** Gives how long to wait, or nothing if they were counted. */
+  const spend = async (limiter: Limiter, client: string, count: number, more: number): Promise<number | undefined> => {
     // The limiter counts even what it refuses, so a request that is too large must not reach it.
     const used = await limiter.get(client)
     const isCurrent = used !== null && used.msBeforeNext > 0
-    if ((isCurrent ? used.consumedPoints : 0) + items + Math.max(0, more) > quota.items)
+    if ((isCurrent ? used.consumedPoints : 0) + count + Math.max(0, more) > limiter.points)
       return isCurrent ? used.msBeforeNext : 1000 * quota.seconds
     try {
-      await limiter.consume(client, items)
+      await limiter.consume(client, count)
       return undefined
     } catch (refusal) {
       if (!(refusal instanceof RateLimiterRes)) throw refusal
       // It lost a race. Near the window's end, the refund could land in the next one.
-      if (refusal.msBeforeNext > 2 * STORE_TIMEOUT_MS) await limiter.reward(client, items)
+      if (refusal.msBeforeNext > 2 * STORE_TIMEOUT_MS) await limiter.reward(client, count)
       return refusal.msBeforeNext
     }
   }
   const ask = <T>(work: () => Promise<T>): Promise<T> => inScope([], STORE_TIMEOUT_MS, work)
 
-  return {
-    async charge(client, items, more = 0) {
-      const waitMs = await ask(() => spend(client, items, more)).catch((error: HushsetError) => {
-        // Only its words are kept, since a Redis error may carry the command and its password.
-        const cause = new Error(error.cause instanceof Error ? error.cause.message : 'It did not answer.')
-        throw new HushsetError('RATE_LIMITED', "The quota's store is down, so the client was refused.", {
-          cause,
-          retryAfterMs: 1000,
-        })
+  async function charge(what: keyof typeof limiters, client: string, count: number, more: number): Promise<void> {
+    const waitMs = await ask(() => spend(limiters[what], client, count, more)).catch((error: HushsetError) => {
+      // Only its words are kept, since a Redis error may carry the command and its password.
+      const cause = new Error(error.cause instanceof Error ? error.cause.message : 'It did not answer.')
+      throw new HushsetError('RATE_LIMITED', "The quota's store is down, so the client was refused.", {
+        cause,
+        retryAfterMs: 1000,
       })
-      if (waitMs === undefined) return
-      throw new HushsetError('RATE_LIMITED', `The client's ${items} items do not fit in what is left of its quota.`, {
+    })
+    if (waitMs === undefined) return
+    throw new HushsetError(
+      'RATE_LIMITED',
+      `The client's ${count + Math.max(0, more)} ${what} do not fit in what is left of its quota.`,
+      {
         retryAfterMs: Math.max(1, waitMs),
-      })
-    },
+      },
+    )
+  }
+
+  return {
+    charge: (client, items, more = 0) => charge('items', client, items, more),
+    chargeSearch: (client, more) => charge('searches', client, 1, more),
     isHealthy: () =>
-      ask(() => limiter.get('health')).then(
+      ask(() => limiters.items.get('health')).then(
         () => true,
         () => false,
       ),

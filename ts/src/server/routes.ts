@@ -1,15 +1,16 @@
 /** The server's plain HTTP routes: its health, and a directory's manifest, files and queries. */
 
 import type { IncomingMessage, ServerResponse } from 'node:http'
+import type { Evaluator } from '../directory/evaluator.js'
 import { MANIFEST_TYPE, POINT_BYTES } from '../directory/manifest.js'
 import type { Workshop } from '../directory/workshop.js'
 import { deadlineError, HushsetError, wrap } from '../errors.js'
 import { inScope, type Scope } from '../scope.js'
-import type { Seat } from './capacity.js'
+import { busy, type Seat } from './capacity.js'
 import type { Catalogue } from './catalogue.js'
 import { type Answer, json, PREFLIGHT, refusal, send, takeToken, whenOver } from './http.js'
 import type { Respond } from './mount.js'
-import { countPoints, evaluate, QUERY_COPIES, readPoints } from './query.js'
+import { countPoints, evaluate, QUERY_COPIES, readBody } from './query.js'
 import type { Ledger } from './quota.js'
 import { type House, Visit } from './visit.js'
 
@@ -21,8 +22,17 @@ interface Exchange {
   route: string
   visit: Visit
   token: string | undefined
-  details: { type: 'manifest' | 'file' | 'query'; items?: number }
+  details: { type: 'manifest' | 'file' | 'query' | 'search'; items?: number }
 }
+
+const TYPES: Partial<Record<string, Exchange['details']['type']>> = {
+  directory: 'manifest',
+  'directory/evaluate': 'query',
+  'directory/search': 'search',
+}
+
+/** A search that would wait longer than this is refused, before a client would give up on it. */
+const LONGEST_WAIT_MS = 15_000
 
 export class Routes {
   readonly #house: House
@@ -56,8 +66,8 @@ export class Routes {
     route: string,
     over: Promise<void>,
   ): Promise<Answer> {
-    const type = route === 'directory' ? 'manifest' : route === 'directory/evaluate' ? 'query' : 'file'
-    const methods = type === 'query' ? ['POST'] : ['GET', 'HEAD']
+    const type = TYPES[route] ?? 'file'
+    const methods = type === 'query' || type === 'search' ? ['POST'] : ['GET', 'HEAD']
     if (request.method === 'OPTIONS') return PREFLIGHT
     if (!methods.includes(request.method ?? ''))
       return { status: 405, body: '', headers: { allow: methods.join(', ') } }
@@ -101,13 +111,43 @@ export class Routes {
     const { key, edition } = this.#catalogue.choose(query.get('publicKey')?.split(','))
     if (details.type === 'manifest')
       return { body: await this.#catalogue.announce(edition), headers: { 'content-type': MANIFEST_TYPE } }
+    if (details.type === 'search') return { body: await this.#search(request, query, visit, seat, scope) }
 
     const count = countPoints(request)
     details.items = count
     await seat.hold(QUERY_COPIES * POINT_BYTES * count)
-    const points = await readPoints(request, count, this.#house.settings.handshakeMs, scope)
+    const points = await readBody(request, count * POINT_BYTES, this.#house.settings.handshakeMs, scope)
     await this.#ledger.charge(visit.client, count, Number(query.get('more')) || 0)
     return { body: await evaluate(points, key, this.#workshop, scope) }
+  }
+
+  async #search(
+    request: IncomingMessage,
+    query: URLSearchParams,
+    visit: Visit,
+    seat: Seat,
+    scope: Scope,
+  ): Promise<Uint8Array> {
+    const current = (): Evaluator => {
+      const { evaluator } = this.#catalogue.choose(query.get('publicKey')?.split(','))
+      if (evaluator && evaluator.shape === query.get('shape')) return evaluator
+      throw new HushsetError('MISMATCH', 'The client made its search for another shape of directory.')
+    }
+    const [{ requestBytes, answerBytes, bundles }, bundle] = [current(), query.get('bundle') ?? '']
+    const length = Number(request.headers['content-length'])
+    if (length > requestBytes) throw new HushsetError('LIMIT_EXCEEDED', `A search has ${requestBytes} bytes.`)
+    if (length !== requestBytes || !/^\d$/.test(bundle) || Number(bundle) >= bundles)
+      throw new HushsetError(
+        'PEER_MISBEHAVED',
+        'A search needs a bundle, and the Content-Length that its shape calls for.',
+      )
+    await seat.hold(2 * (requestBytes + answerBytes))
+    const body = await readBody(request, requestBytes, this.#house.settings.handshakeMs, scope)
+    // An update may have landed meanwhile.
+    const evaluator = current()
+    if (evaluator.waitMs > LONGEST_WAIT_MS) throw busy('too many searches are waiting')
+    const admit = (): Promise<void> => this.#ledger.chargeSearch(visit.client, Number(query.get('more')) || 0)
+    return await evaluator.answer(body, Number(bundle), admit, scope)
   }
 
   async #authorize(visit: Visit, token: string | undefined, seat: Seat, scope: Scope): Promise<void> {

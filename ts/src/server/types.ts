@@ -52,6 +52,8 @@ export interface RedisClient {
 export interface Quota {
   /** How many items a client may have evaluated in each window. */
   items: number
+  /** How many searches of an `fhe` directory. By default a hundredth of `items`, and at least 20. */
+  searches?: number | undefined
   /** The window's length. It starts with the client's first use. */
   seconds: number
   /** Servers that share a store and a name share their counts. */
@@ -61,7 +63,7 @@ export interface Quota {
 /** It never holds an item, a token or a URL. */
 export interface ServerEvent {
   /** A `session` has any number of `operation`s. The rest are a directory's requests. */
-  type: 'session' | 'operation' | 'manifest' | 'file' | 'query'
+  type: 'session' | 'operation' | 'manifest' | 'file' | 'query' | 'search'
   /** Absent if it succeeded. */
   code?: ErrorCode
   account?: string

@@ -1,17 +1,17 @@
 /** Joins a party to a transport, and holds the one error that ends them both. */
 
-import type { Command, Engine, Party, PartyEvent } from '../engine/types.js'
-import { abortError, deadlineError, HushsetError } from '../errors.js'
+import type { Command, Desk, Engine, Party, PartyEvent } from '../engine/types.js'
+import { abortError, deadlineError, HushsetError, ignore } from '../errors.js'
 import { DEFAULT_TIMEOUT_MS } from '../options.js'
 import { MAX_BACKLOG, type Transport } from '../transport/types.js'
-import type { EngineName, SessionOptions } from '../types.js'
+import type { SessionOptions } from '../types.js'
 
 type EventOf<T extends PartyEvent['type']> = Extract<PartyEvent, { type: T }>
 /** Events that someone waits for. Each is kept until then, since it may come first. */
 type Awaitable = 'opened' | 'proposal' | 'done'
 
 export class Connection {
-  readonly engine: EngineName
+  readonly engine: Engine
   /** Settles once the party has let go of its memory. */
   readonly released: Promise<void>
   /** Settles once the party and the transport are both released. */
@@ -23,12 +23,16 @@ export class Connection {
   readonly #party: Party
   readonly #arrived = new Map<Awaitable, PartyEvent>()
   readonly #onError = new Set<(error: HushsetError) => void>()
+  readonly #threads: number | undefined
+  /** The current operation's, if it has needed one. */
+  #desk: Promise<Desk> | undefined
   #onArrival: (() => void) | undefined
   #endReason: HushsetError | undefined
   #onPartyEnd: () => void = () => {}
 
   constructor(engine: Engine, transport: Transport, options: SessionOptions) {
-    this.engine = engine.name
+    this.engine = engine
+    this.#threads = options.threads
     this.#transport = transport
     this.released = new Promise<void>((resolve) => {
       this.#onPartyEnd = resolve
@@ -127,16 +131,33 @@ export class Connection {
       this.onProgress?.(event)
     } else if (event.type === 'demand') {
       this.onDemand?.(event)
+    } else if (event.type === 'errand') {
+      this.#desk ??= this.engine.openDesk?.(this.#threads)
+      this.#desk
+        ?.then((desk) => desk.perform(event.bytes))
+        .then(
+          (bytes) => this.post({ type: 'result', bytes }),
+          (error) => this.fail(error),
+        )
     } else {
-      if (event.type === 'done') this.#arrived.delete('proposal')
+      if (event.type === 'done') {
+        this.#arrived.delete('proposal')
+        this.#closeDesk()
+      }
       this.#arrived.set(event.type, event)
       this.#onArrival?.()
     }
   }
 
+  #closeDesk(): void {
+    this.#desk?.then((desk) => desk.close(), ignore)
+    this.#desk = undefined
+  }
+
   #settle(error: HushsetError): boolean {
     if (this.error) return false
     this.error = error
+    this.#closeDesk()
     for (const notify of this.#onError) notify(error)
     this.#onArrival?.()
     return true

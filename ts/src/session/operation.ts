@@ -1,6 +1,7 @@
 /** One operation, from the caller's input to the caller's result. */
 
 import { encodeFields, Fields } from '../engine/fields.js'
+import type { Engine } from '../engine/types.js'
 import { type HushsetError, tellProgress } from '../errors.js'
 import { type Loaded, type Originals, readInput } from '../input/read.js'
 import { knownLength, type Source } from '../input/source.js'
@@ -86,10 +87,10 @@ export async function exchange<Kept, Result>(
 
   const result = await read(report, kept)
   progress('close', 1)
-  return { ...result, stats: timeline.finish(report, connection.engine) }
+  return { ...result, stats: timeline.finish(report, connection.engine.name) }
 }
 
-export function encodeRequest({ operation, role, options, gate }: Terms, engine: string): Uint8Array {
+export function encodeRequest({ operation, role, options, gate }: Terms, engine: Engine): Uint8Array {
   // No valid value is this long, and the core will say so.
   const stated = Object.keys(REQUEST_RULES).map((name) => [
     name,
@@ -99,7 +100,8 @@ export function encodeRequest({ operation, role, options, gate }: Terms, engine:
     ...Object.fromEntries(stated),
     operation,
     role,
-    engine,
+    engine: engine.name,
+    hasDesk: engine.openDesk && 'true',
     circuit: compiledOf(options.circuit)?.program,
     normalize: options.normalize?.name,
     gated: gate && 'true',

@@ -7,7 +7,8 @@ import { hasStamp } from './stamp.js'
 import type { Init, InitOptions, WasmSource } from './types.js'
 
 const isUrl = (value: unknown): value is string | URL => typeof value === 'string' || value instanceof URL
-const RULES = { workerUrl: rule('a URL', isUrl) }
+const aUrl = rule('a URL', isUrl)
+const RULES = { workerUrl: aUrl, fheWorkerUrl: aUrl, fheWasm: rule('', () => true) }
 
 export interface Supplied {
   module: WebAssembly.Module
@@ -25,7 +26,7 @@ export interface Supply<T> {
 export function supply<T>(
   file: string,
   stamp: string,
-  make: (supplied: Supplied) => T,
+  make: (supplied: Supplied, options: InitOptions) => T,
   read: (url: string | URL) => Promise<WasmSource> = (url) => fetch(url),
 ): Supply<T> {
   const wrongFile = (): HushsetError =>
@@ -49,7 +50,7 @@ export function supply<T>(
 
   async function load(wasm: Parameters<Init>[0], options: InitOptions): Promise<T> {
     checkOptions(options, RULES, 'init')
-    const { workerUrl } = options
+    const [{ workerUrl }, given] = [options, { ...options }]
     const source = await Promise.resolve(wasm).catch((error) =>
       Promise.reject(wrap(error, 'DISCONNECTED', `Could not load ${file}. See this error's cause.`)),
     )
@@ -60,7 +61,7 @@ export function supply<T>(
       if (workerUrl === undefined) throw invalid('There is no workerUrl.')
       return new Worker(workerUrl, { name: 'hushset' })
     }
-    return make({ module, startWorker })
+    return make({ module, startWorker }, given)
   }
 
   let made: Promise<T> | undefined

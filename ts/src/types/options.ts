@@ -43,8 +43,11 @@ export interface PaddedOptions<V extends string = Reveal, P extends string = str
 
 export type SumReveal = Reveal | 'sender'
 
-export interface CardinalityOptions<V extends string = Reveal, E extends number | undefined = number | undefined>
-  extends OperationOptions<V, MembershipProtocol | CircuitProtocol> {
+export interface CardinalityOptions<
+  V extends string = Reveal,
+  E extends number | undefined = number | undefined,
+  P extends string = MembershipProtocol | CircuitProtocol | 'fhe',
+> extends OperationOptions<V, P> {
   /** Adds noise for differential privacy. Smaller is more private. Both parties must give the same. */
   epsilon?: E
 }
@@ -54,7 +57,7 @@ export interface SumOptions<
   C extends number | undefined = number | undefined,
   H extends boolean | undefined = boolean | undefined,
   E extends number | undefined = number | undefined,
-> extends CardinalityOptions<V, E> {
+> extends CardinalityOptions<V, E, MembershipProtocol | CircuitProtocol> {
   /** Whether nobody learns how many items are common, as with `epsilon`. Both parties must give the same. */
   hideSize?: H
   /** With `epsilon`: each item's value is moved into this range. Both parties must give the same. */

@@ -84,7 +84,7 @@ export interface Session<out R extends Role = Role> {
   /** Finds every item that either party holds, and nobody learns which are common. */
   union<T extends Item, V extends Reveal = 'receiver'>(
     items: Input<T>,
-    options?: Omit<PaddedOptions<V, MembershipProtocol>, 'padTo'>,
+    options?: Omit<PaddedOptions<V, MembershipProtocol | 'fhe'>, 'padTo'>,
   ): Promise<Revealed<R, V, United<T>>>
 
   /** Gives both parties random ids that agree on common items, so that they can line up their tables. */

@@ -2,10 +2,10 @@
 
 use super::code::Code;
 use super::entry;
-use super::job::{Job, malformed};
 use super::voprf::{self, Part};
 use crate::curve::group;
 use crate::items::Packed;
+use crate::job::{Job, malformed};
 use crate::suite::Rng;
 use crate::{Fields, Result};
 use curve25519_dalek::Scalar;

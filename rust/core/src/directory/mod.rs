@@ -7,27 +7,22 @@
 mod client;
 mod code;
 mod entry;
-mod job;
 mod server;
 mod table;
 #[cfg(test)]
 mod tests;
 mod voprf;
 
+use crate::job::{self, Job};
 use crate::{Fields, Result};
 use hushset_kernels::Backend;
 use hushset_kernels::blake3::Hasher;
-use job::Job;
 
 /// Does the job that `task` names. A failure has the fields `code` and `message`.
 ///
 /// A job or its result may hold a key, so wipe both afterwards.
 pub fn perform_directory_job(job: &[u8]) -> Vec<u8> {
-    let outcome = Job::read(job).and_then(|job| perform(&job));
-    let fields = outcome.unwrap_or_else(|error| {
-        Fields::default().with("code", error.code.name()).with("message", &error.message)
-    });
-    zeroize::Zeroizing::new(fields).encode()
+    job::perform_with(job, perform)
 }
 
 fn perform(job: &Job) -> Result<Fields> {

@@ -1,11 +1,11 @@
 //! The server's jobs: making tables from its items, and answering a client's points.
 
 use super::code::Code as TagCode;
-use super::job::{Job, malformed};
 use super::table::{self, Rows};
 use super::voprf::{Part, ServerKey};
 use super::{entry, name_of};
 use crate::curve::group;
+use crate::job::{Job, malformed};
 use crate::limits::{MAX_DIRECTORY_ITEM, MAX_LABEL};
 use crate::suite::Rng;
 use crate::{Code, Fields, Result};

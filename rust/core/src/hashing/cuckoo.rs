@@ -5,7 +5,7 @@ use super::{Placement, Positions, WAYS};
 use crate::bits::Bits;
 use crate::context::{Context, SLICE, slices};
 use crate::suite::Rng;
-use crate::{Code, Result};
+use crate::{Code, Error, Result};
 use hushset_kernels::Block;
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -27,8 +27,7 @@ pub async fn place(
     }
     let (mut table, stashed) = arrange(run, &choices, positions.bins(), WALK_ROUNDS).await;
     if stashed.len() > stash {
-        return Err(Code::Internal
-            .error("The items did not fit the hash table, a chance of one in 10^12. Try again."));
+        return Err(unlucky());
     }
     if positions.ways < WAYS {
         table
@@ -37,6 +36,20 @@ pub async fn place(
             .for_each(|bin| *bin = Placement::new(bin.item(), 1));
     }
     Ok((table, stashed))
+}
+
+/// The item in each bin, for a set that is small enough to place in one step. It draws no randomness.
+pub fn place_at_once(choices: &[[u32; WAYS]], bins: usize) -> Result<Vec<Option<usize>>> {
+    let mut table = vec![Placement::NONE; bins];
+    if !(0..choices.len()).all(|item| augment(&mut table, choices, item)) {
+        return Err(unlucky());
+    }
+    Ok(table.into_iter().map(|bin| (bin != Placement::NONE).then(|| bin.item())).collect())
+}
+
+fn unlucky() -> Error {
+    Code::Internal
+        .error("The items did not fit the hash table, a chance of one in 10^12. Try again.")
 }
 
 pub(super) async fn arrange(

@@ -110,7 +110,9 @@ impl Setting {
     /// A slow link is taken as 50 Mbit/s with a round trip of 80 ms, and a fast one as 1 Gbit/s with 1 ms.
     pub fn nanoseconds(self, protocol: Protocol) -> u64 {
         // The paper's own forms are slower than `circuit` at any size that matters, and may abort.
-        if protocol.method().is_some() && protocol != Protocol::Circuit {
+        // `fhe` brings a second module and another assumption, so it too must be asked for.
+        if protocol.method().is_some() && protocol != Protocol::Circuit || protocol == Protocol::Fhe
+        {
             return u64::MAX;
         }
         let Bill { multiplications, symmetric, bytes, flights } = self.bill(protocol);
@@ -192,8 +194,8 @@ impl Setting {
     fn membership(self, protocol: Protocol) -> Bill {
         let ([y, x], tag) = (self.sizes.map(|size| size as u64), self.tag());
         let (multiplications, bytes) = match protocol.construction(self.sizes[0], self.sizes[1]) {
-            Construction::Dh => ([x + y; 2], 32 * (x + y) + tag * y),
             Construction::PermutedOprf => ([2 * y, x + y], 64 * y + tag * x),
+            _ => ([x + y; 2], 32 * (x + y) + tag * y),
         };
         Bill { multiplications, symmetric: [0; 2], bytes, flights: 1 }
     }

@@ -81,17 +81,19 @@ impl Operation {
     /// The protocols that this version has for the operation.
     pub fn protocols(self, is_malicious: bool) -> &'static [Protocol] {
         use Protocol::*;
-        const AGGREGATES: [Protocol; 6] =
-            [Dh, PermutedOprf, Circuit, Psty19, Psty19Stash, Psty19Dual];
+        const AGGREGATES: [Protocol; 7] =
+            [Dh, PermutedOprf, Circuit, Psty19, Psty19Stash, Psty19Dual, Fhe];
         match self {
             Self::Intersect if is_malicious => &[Vole, Rr17],
             _ if is_malicious => &[],
             Self::Intersect => &[Kkrt, Vole, Dh, Rr17],
             Self::Lookup => &[Kkrt, Vole],
             Self::PrivateId => &[Dh, PermutedOprf, Vole],
-            Self::Union | Self::Shares => &[Dh, PermutedOprf],
-            Self::Cardinality | Self::Sum => &AGGREGATES,
-            Self::Threshold | Self::Compute => &AGGREGATES[2..],
+            Self::Union => &[Dh, PermutedOprf, Fhe],
+            Self::Shares => &[Dh, PermutedOprf],
+            Self::Cardinality => &AGGREGATES,
+            Self::Sum => &AGGREGATES[..6],
+            Self::Threshold | Self::Compute => &AGGREGATES[2..6],
         }
     }
 

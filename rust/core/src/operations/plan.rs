@@ -3,7 +3,9 @@
 use super::{Operation, Protocol, Reveal, Role};
 use crate::circuit::noise::Noise;
 use crate::circuit::{Method, Shape, Sharing};
-use crate::limits::{MAX_CIRCUIT, MAX_ITEMS, MAX_PADDED_BYTES, MAX_PSTY19, MAX_RR17};
+use crate::limits::{
+    MAX_CIRCUIT, MAX_FHE_SENDER, MAX_ITEMS, MAX_PADDED_BYTES, MAX_PSTY19, MAX_RR17,
+};
 use crate::{Code, Result};
 
 /// What both parties announced. Every later message's length follows from these.
@@ -66,6 +68,7 @@ impl Plan {
             Some(Method::Fast) => ("a receiver", receiver, MAX_CIRCUIT),
             Some(_) => ("sets", receiver.max(sender), MAX_PSTY19),
             None if self.protocol == Protocol::Rr17 => ("a receiver", receiver, MAX_RR17),
+            None if self.protocol == Protocol::Fhe => ("a sender", sender, MAX_FHE_SENDER),
             None if self.protocol.is_curve_work(self.operation) => {
                 ("a peer", self.sizes.peer, MAX_ITEMS)
             }
@@ -111,6 +114,9 @@ impl Plan {
         let each = if self.protocol.is_curve_work(self.operation) { 400 } else { 8 };
         let fixed = match self.protocol {
             Protocol::Vole => 100 * peer.min(1 << 17) as u64,
+            // The receiver holds the powers and one partition's plaintexts.
+            Protocol::Fhe if self.role == Role::Receiver => 400 << 20,
+            Protocol::Fhe => 100 << 20,
             Protocol::Rr17 => 8000 * self.sizes_by_role()[0] as u64,
             _ => 0,
         };

@@ -15,6 +15,7 @@ pub enum Protocol {
     Psty19,
     Psty19Stash,
     Psty19Dual,
+    Fhe,
 }
 
 impl Protocol {
@@ -29,6 +30,7 @@ impl Protocol {
             Self::Psty19 => "psty19",
             Self::Psty19Stash => "psty19-stash",
             Self::Psty19Dual => "psty19-dual",
+            Self::Fhe => "fhe",
         }
     }
 
@@ -52,6 +54,7 @@ impl Protocol {
     pub(super) fn construction(self, receiver_size: usize, sender_size: usize) -> Construction {
         match self {
             Self::PermutedOprf => Construction::PermutedOprf,
+            Self::Fhe => Construction::Homomorphic,
             Self::Vole if receiver_size < sender_size => Construction::PermutedOprf,
             _ => Construction::Dh,
         }

@@ -5,6 +5,7 @@
 //! set. It cannot tell which of its own items that is. The sender learns nothing.
 
 pub mod dh;
+mod homomorphic;
 mod permuted;
 #[cfg(test)]
 mod tests;
@@ -20,6 +21,8 @@ pub enum Construction {
     Dh,
     /// From a permuted OPRF: |X| + 3|Y|, which is fewer when the receiver's set Y is the smaller.
     PermutedOprf,
+    /// From BFV, with traffic that hardly grows with the receiver's set.
+    Homomorphic,
 }
 
 impl Construction {
@@ -32,6 +35,7 @@ impl Construction {
         match self {
             Self::Dh => dh::receive(run, digests, peer_size).await,
             Self::PermutedOprf => permuted::receive(run, digests, peer_size).await,
+            Self::Homomorphic => homomorphic::receive(run, digests, peer_size).await,
         }
     }
 
@@ -40,6 +44,7 @@ impl Construction {
         match self {
             Self::Dh => dh::send(run, shuffled, peer_size).await,
             Self::PermutedOprf => permuted::send(run, shuffled, peer_size).await,
+            Self::Homomorphic => homomorphic::send(run, shuffled, peer_size).await,
         }
     }
 }

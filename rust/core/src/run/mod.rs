@@ -209,6 +209,12 @@ impl Run {
         self.mailbox.is_held.set(false);
     }
 
+    /// Takes the result of a [`Step::Errand`].
+    pub fn finish_errand(&mut self, result: Vec<u8>) {
+        self.mailbox.errand_result.set(result);
+        self.admit();
+    }
+
     /// Ends the run and tells the peer why, and with [`Code::RateLimited`] when to try again.
     pub fn abort(&mut self, code: Code, retry_after_ms: Option<u32>) {
         self.fail(code.error("The host stopped the run.").with_retry(retry_after_ms));
@@ -259,6 +265,7 @@ impl Run {
                 .map(Step::Opened)
                 .or_else(|| self.claim_job())
                 .or_else(|| self.mailbox.demand.take().map(Step::Demand))
+                .or_else(|| self.mailbox.errand.take().map(Step::Errand))
                 .or_else(|| {
                     let progress = self.mailbox.progress.take()?;
                     link.has_moved = true;

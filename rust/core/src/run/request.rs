@@ -23,7 +23,7 @@ const OPERATIONS: [(&str, Operation); 9] = [
     ("compute", Operation::Compute),
 ];
 
-const OPTIONS: [&str; 14] = [
+const OPTIONS: [&str; 15] = [
     "operation",
     "role",
     "engine",
@@ -38,6 +38,7 @@ const OPTIONS: [&str; 14] = [
     "maxPeerSize",
     "minPeerSize",
     "gated",
+    "hasDesk",
 ];
 
 pub struct Request {
@@ -98,6 +99,7 @@ impl Request {
         let can_honour = |&&protocol: &&Protocol| {
             (protocol.method().is_some() || !terms.hides_size && terms.noise.is_none())
                 && (protocol == Protocol::Vole || terms.buckets == 1)
+                && (protocol != Protocol::Fhe || fields.bytes("hasDesk").is_some())
         };
         let known: Vec<_> = operation
             .protocols(is_malicious)

@@ -25,6 +25,9 @@ pub enum Step {
     Job(Vec<u8>),
     /// An operation that was prepared with `gated` waits here for [`Run::admit`](crate::Run::admit), or an abort.
     Demand(Demand),
+    /// A job for the homomorphic crate's `Desk`, which an operation prepared with `hasDesk` may give. Pass its result
+    /// to [`Run::finish_errand`](crate::Run::finish_errand).
+    Errand(Vec<u8>),
 }
 
 /// The bytes that go with a step's number. A job's are wiped when they are dropped.
@@ -61,6 +64,7 @@ impl Step {
                 (2, fields.with("phase", phase).with("millionths", (fraction * 1e6) as u32))
             }
             Self::Job(bytes) => return (7, Payload { bytes, is_secret: true }),
+            Self::Errand(bytes) => return (9, Payload { bytes, is_secret: true }),
             Self::Opened(greeting) => (3, greeting),
             Self::Proposal(operation) => (4, fields.with("operation", operation)),
             Self::Done(report) => (5, report),

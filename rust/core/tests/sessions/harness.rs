@@ -154,6 +154,7 @@ pub fn exchange(
                         runs[side].finish_job(hushset_core::perform_job(&job));
                     }
                     Step::Opened(_) | Step::Proposal(_) | Step::Demand(_) => {}
+                    Step::Errand(_) => unreachable!("no party here has a desk"),
                     Step::Done(report) => exchange.outcomes[side] = Some(Ok(report)),
                     Step::Failed(error) => exchange.outcomes[side] = Some(Err(error)),
                 }

@@ -38,9 +38,8 @@ function fileAt(path: string, inputs: Array<string | undefined>): Destination {
 async function finish(directory: Directory, out: Destination, flags: Flags): Promise<void> {
   await out.create((path) => directory.save(path))
   const { size, publicKey, downloadBytes, mode, stats } = directory
-  inform(
-    `${out.path} holds ${plural(size, 'key')}, after ${elapsed(stats?.ms ?? 0)}. A new client downloads ${byteSize(downloadBytes)}.`,
-  )
+  const download = mode === 'fhe' ? '' : ` A new client downloads ${byteSize(downloadBytes)}.`
+  inform(`${out.path} holds ${plural(size, 'key')}, after ${elapsed(stats?.ms ?? 0)}.${download}`)
   inform(`Clients can pin its --public-key ${publicKey}`)
   if (flags.json)
     await new Destination(undefined, []).write([`${jsonText({ size, publicKey, downloadBytes, mode, stats })}\n`])
@@ -51,7 +50,7 @@ export async function build(path: string, flags: Flags): Promise<void> {
   if (!flags.value) refuseFlags(flags, ['padLengthTo'], 'applies only to labels, which --value names.')
   const file = await InputFile.open(path, flags)
   const options = {
-    ...pick(flags, ['engine', 'threads', 'mode', 'padLengthTo']),
+    ...pick(flags, ['engine', 'threads', 'mode', 'contactsPerQuery', 'padLengthTo']),
     ...work,
     key: readOrMakeKey(flags),
     normalize: namedOnly(file.normalizerName),

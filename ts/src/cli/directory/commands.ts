@@ -39,7 +39,7 @@ export function addDirectoryCommands(parent: Command): void {
     ),
     {
       Input: [...FILE_FLAGS, 'value'],
-      Directory: ['keyFile', 'mode', 'padLengthTo', ...ENGINE_FLAGS],
+      Directory: ['keyFile', 'mode', 'contactsPerQuery', 'padLengthTo', ...ENGINE_FLAGS],
       Output: OUTPUT_FLAGS,
     },
     ['directory build users.csv --key email --value handle --normalize email --key-file users.key --out users.hush'],

@@ -1,10 +1,18 @@
-//! Reads a job's fields. The host writes them, so one that is missing or misshapen is our own fault.
+//! A job from [`Fields`] to `Fields`. The host writes it, so a field that is missing or misshapen is our own fault.
 
 use crate::items::Entry;
 use crate::{Code, Error, Fields, Result};
 use curve25519_dalek::RistrettoPoint;
 use curve25519_dalek::ristretto::CompressedRistretto;
 use zeroize::Zeroizing;
+
+/// Gives the result's fields, or for a failure the fields `code` and `message`.
+pub fn perform_with(job: &[u8], perform: impl FnOnce(&Job) -> Result<Fields>) -> Vec<u8> {
+    let fields = Job::read(job).and_then(|job| perform(&job)).unwrap_or_else(|error| {
+        Fields::default().with("code", error.code.name()).with("message", &error.message)
+    });
+    Zeroizing::new(fields).encode()
+}
 
 pub fn malformed() -> Error {
     Code::Internal.error("The host made a job that is malformed.")
