@@ -10,7 +10,12 @@ await compileSeededEngines()
 await ensureChromium()
 ensureServers()
 
-run(['cargo', 'test', '--locked', ...['kernels', 'core', 'fhe'].flatMap((name) => ['--package', `hushset-${name}`])])
+run([
+  'cargo',
+  'test',
+  '--locked',
+  ...['kernels', 'core', 'fhe', 'fuzz'].flatMap((name) => ['--package', `hushset-${name}`]),
+])
 run(['cargo', 'test', '--locked', '--package', 'hushset-kernels', '--tests', '--target', WASM_TARGET])
 run([...nodeTool('vitest/vitest.mjs'), 'run', '--config', 'tests/vitest.config.js'])
 run([...nodeTool('@playwright/test/cli.js'), 'test', '--config', 'tests/playwright.config.js'])

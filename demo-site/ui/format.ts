@@ -8,7 +8,7 @@ export function plural(number: number, noun: string): string {
   return `${count(number)} ${noun}${number === 1 ? '' : 's'}`
 }
 
-export function rounded(number: number): string {
+function rounded(number: number): string {
   return number.toLocaleString('en', { maximumSignificantDigits: number < 10 ? 2 : 3 })
 }
 

@@ -13,12 +13,15 @@ export const megabytes = (bytes) => bytes / 1e6
 
 const show = (value) => Number(value.toPrecision(3))
 
-/** `target` is `{ atMost }` or `{ atLeast }`, or nothing for a figure that is only reported. */
-export function row(work, value, unit, { atMost, atLeast } = {}, detail = '') {
+/** `target` is `{ atMost }` or `{ atLeast }`, or nothing for a figure that is only reported. A `mark` is a further aim. */
+export function row(work, value, unit, { atMost, atLeast, mark } = {}, detail = '') {
   const target = atMost === undefined ? atLeast && `≥ ${atLeast}${unit}` : `≤ ${atMost}${unit}`
   const isMissed = value > atMost || value < atLeast
   if (isMissed) missed.push(`${section}: ${work}`)
-  console.log(`| ${work} | ${show(value)}${unit} | ${target ?? ''}${isMissed ? ', **missed**' : ''} | ${detail} |`)
+  const further = mark ? `; next mark ${mark}${unit}, ${value > mark ? 'not reached' : 'reached'}` : ''
+  console.log(
+    `| ${work} | ${show(value)}${unit} | ${target ?? ''}${isMissed ? ', **missed**' : ''}${further} | ${detail} |`,
+  )
 }
 
 export function detail({ cpuMs, firstCpuMs, wallMs, bytes }) {

@@ -24,7 +24,8 @@ export async function overSocket(place, spec) {
 export async function reportEverywhere(spec, targets, method = {}) {
   for (const place of PLACES) {
     const result = await measure(await inMemory(place, spec), { yardstick: B, ...method })
-    row(place, result.ratio, ' B', { atMost: place === 'native' ? targets.native : targets.wasm }, detail(result))
+    const engine = place === 'native' ? 'native' : 'wasm'
+    row(place, result.ratio, ' B', { atMost: targets[engine], mark: targets.marks?.[engine] }, detail(result))
     if (place === 'Chromium') row('Traffic', megabytes(result.bytes), ' MB', { atMost: targets.megabytes })
   }
 }

@@ -206,3 +206,30 @@ test('a page intersects with a server that it does not trust, by both protocols'
     expect([items, stats.protocol]).toEqual([numbered(1000, 1000), protocol])
   }
 })
+
+test('2,000 sessions, a third of which fail, leave no Worker or memory behind', async ({ page }) => {
+  test.setTimeout(180_000)
+  const [tools, started] = [await page.context().newCDPSession(page), []]
+  page.on('worker', (worker) => started.push(worker))
+  const heapAfter = async (count) => {
+    const outcomes = await page.evaluate(async (count) => {
+      const seen = new Set()
+      for (let number = 0; number < count; number += 2) {
+        const [sessions, fails] = [await pair(), number % 3 === 0]
+        const runs = sessions.map((session, side) =>
+          session.intersect(['a'], { protocol: 'dh', reveal: fails && side ? 'both' : undefined }),
+        )
+        seen.add(`${fails} ${await Promise.all(runs.map(codeOf))}`)
+        await Promise.all(sessions.map((session) => session.close()))
+      }
+      return [...seen]
+    }, count)
+    expect(outcomes).toEqual(['true MISMATCH,MISMATCH', 'false no error,no error'])
+    await tools.send('HeapProfiler.collectGarbage')
+    return (await tools.send('Runtime.getHeapUsage')).usedSize
+  }
+  const [before, after] = [await heapAfter(200), await heapAfter(2000)]
+  expect(after - before).toBeLessThan(1e6)
+  expect(started.length).toBeGreaterThan(0)
+  await expect.poll(() => page.workers().length, { timeout: 30_000 }).toBe(0)
+})

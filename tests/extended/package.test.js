@@ -145,3 +145,25 @@ test('the example projects pass the type checker', async () => {
   )
   expect((await run(app, 'tsc --project examples.json')).all).toBe('')
 })
+
+test('the public names and types are those on record', async () => {
+  const entries = ['', '/node', '/discovery', '/slim', '/discovery/slim', '/circuit', '/files', '/normalize'].map(
+    (path) => `hushset${path}`,
+  )
+  const listing = `for (const entry of ${JSON.stringify(entries)}) console.log('//', entry + ':', Object.keys(await import(entry)).join(', '))`
+  const names = (await run(app, [process.execPath, '--input-type=module', '--eval', listing])).stdout
+  // The slim entries repeat the others, and add only `init`.
+  const lines = entries.map((entry) => `export ${entry.endsWith('slim') ? '{ init }' : '*'} from '${entry}'`)
+  writeFileSync(
+    join(app, 'surface.ts'),
+    [...new Set(lines.map((line) => line.replace('discovery/slim', 'slim')))].join('\n'),
+  )
+  const compilerOptions = { module: 'nodenext', target: 'esnext', strict: true, types: ['node'] }
+  writeFileSync(join(app, 'surface.json'), JSON.stringify({ compilerOptions, files: ['surface.ts'] }))
+  await run(
+    app,
+    'dts-bundle-generator --silent --no-banner --no-check --sort --project surface.json -o surface.txt --external-inlines hushset -- surface.ts',
+  )
+  const types = readFileSync(join(app, 'surface.txt'), 'utf8').replace(/^\s*\/\*\*[\s\S]*?\*\/\n/gm, '')
+  await expect(`${names}\n${types}`).toMatchFileSnapshot('../frozen/types.txt')
+})

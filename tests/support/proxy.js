@@ -15,8 +15,8 @@ export async function listenForSockets(onClient) {
 }
 
 /**
- * `alter(bytes, { side, offset, cut })` gives what to pass on, or nothing. Side 0 is the client,
- * and `offset` counts what that side has sent before.
+ * `alter(bytes, { side, offset, cut, onward })` gives what to pass on, or nothing. Side 0 is the client,
+ * and `offset` counts what that side has sent before. `onward` is the socket that it goes to.
  */
 export function relay(target, alter) {
   return listenForSockets((client) => {
@@ -30,7 +30,7 @@ export function relay(target, alter) {
       let offset = 0
       socket.on('close', () => sockets[1 - side].close())
       socket.on('message', (bytes) => {
-        const altered = alter(bytes, { side, offset, cut })
+        const altered = alter(bytes, { side, offset, cut, onward: sockets[1 - side] })
         offset += bytes.length
         if (altered) sockets[1 - side].send(altered)
       })

@@ -67,7 +67,7 @@ export async function startNginx(urls) {
 
 /** A server in a process of its own. replica.js says what `settings` holds, and what `report` gives. */
 export async function startReplica(settings) {
-  const child = fork(new URL('replica.js', import.meta.url), [JSON.stringify(settings)], { execArgv: [] })
+  const child = fork(new URL('replica.js', import.meta.url), [JSON.stringify(settings)], { execArgv: ['--expose-gc'] })
   const kill = owned(child)
   const [{ url }] = await once(child, 'message')
   return { url, kill, report: async () => child.send('report') && (await once(child, 'message'))[0] }

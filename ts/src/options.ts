@@ -35,6 +35,11 @@ export const DEFAULT_TIMEOUT_MS = 30_000
 /** A timer given more than this fires at once. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1
 
+export const DEFAULT_HANDSHAKE_MS = 10_000
+export const MAX_THREADS = 256
+/** Of values, as the core's limit. */
+export const MAX_VALUE_COLUMNS = 1024
+
 export const aDuration: Rule = rule(
   `a number of milliseconds from 1 to ${LONGEST_TIMER_MS}, or Infinity`,
   (ms) => typeof ms === 'number' && ms >= 1 && (ms <= LONGEST_TIMER_MS || ms === Infinity),
@@ -56,7 +61,7 @@ export const aNormalizer: Rule = rule(
 
 export const ENGINE_RULES: Record<string, Rule> = {
   engine: oneOf('auto', 'wasm', 'native'),
-  threads: wholeNumber(1, 256),
+  threads: wholeNumber(1, MAX_THREADS),
 }
 
 export const SESSION_RULES: Record<string, Rule> = {
@@ -77,7 +82,7 @@ export const REQUEST_RULES: Record<string, Rule> = {
   padLengthTo: wholeNumber(0),
   maxPeerSize: wholeNumber(0),
   minPeerSize: wholeNumber(0),
-  columns: wholeNumber(1, 1024),
+  columns: wholeNumber(1, MAX_VALUE_COLUMNS),
   scale: wholeNumber(0),
   hideSize: aBoolean,
   epsilon: rule(

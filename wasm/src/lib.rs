@@ -31,8 +31,8 @@ impl Run {
         self.core.open(timeout_ms, token.as_deref(), note.as_deref());
     }
 
-    pub fn feed(&mut self, bytes: &[u8]) {
-        self.core.feed(bytes);
+    pub fn feed(&mut self, bytes: &[u8]) -> bool {
+        self.core.feed(bytes)
     }
 
     #[wasm_bindgen(js_name = feedEnd)]

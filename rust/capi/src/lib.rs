@@ -145,7 +145,7 @@ pub extern "C" fn hushset_start(run: Option<&mut Host>) {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hushset_feed(run: Option<&mut Host>, bytes: *const u8, length: usize) {
     // SAFETY: the header asks for `length` bytes.
-    call(run, |core| unsafe { list(bytes, length) }.map(|bytes| core.feed(bytes)));
+    call(run, |core| unsafe { list(bytes, length) }.map(|bytes| _ = core.feed(bytes)));
 }
 
 #[unsafe(no_mangle)]

@@ -23,7 +23,7 @@
 //! let mut side = 0;
 //! let report = loop {
 //!     match runs[side].step() {
-//!         Step::Send(bytes) => runs[1 - side].feed(&bytes),
+//!         Step::Send(bytes) => _ = runs[1 - side].feed(&bytes),
 //!         Step::NeedInput => side = 1 - side,
 //!         Step::Done(report) if side == 0 => break report,
 //!         Step::Failed(error) => panic!("{}", error.message),
@@ -79,6 +79,7 @@ mod vole;
 /// What the homomorphic crate builds on. It is no interface for anyone else.
 #[doc(hidden)]
 pub mod parts {
+    pub use crate::directory::OVERHEAD as SEAL_BYTES;
     pub use crate::hashing::cuckoo::place_at_once;
     pub use crate::hashing::{Positions, WAYS, bin_count};
     pub use crate::job::{Job, malformed, perform_with};

@@ -1,4 +1,4 @@
-//! Every limit on sizes. Going past one is [`Code::LimitExceeded`](crate::Code).
+//! Every limit on sizes. Going past one is [`Code::LimitExceeded`](crate::Code), or for an option `InvalidInput`.
 
 const IS_32_BIT: bool = usize::BITS == 32;
 
@@ -32,7 +32,7 @@ pub const MAX_NOISE_SCALE: u128 = 1 << 54;
 /// The most input positions, counting repeats and skipped items.
 pub const MAX_POSITIONS: usize = 4 * MAX_ITEMS;
 
-/// The most bytes of items and values in one input.
+/// The most bytes of items, and of values, in one input.
 pub const MAX_INPUT_BYTES: u64 = if IS_32_BIT { 1 << 30 } else { 1 << 33 };
 
 /// The longest item or value, in bytes.
@@ -60,7 +60,9 @@ pub const MAX_LABEL: usize = 16 << 10;
 pub const MAX_TOKEN: usize = 16 << 10;
 
 /// The longest payload of one frame, and so the smallest window.
-pub const MAX_FRAME: usize = (256 << 10) - 12;
+pub const MAX_FRAME: usize = (256 << 10) - FRAME_HEADER;
+
+pub(crate) const FRAME_HEADER: usize = 12;
 
 /// How many unread bytes a peer may send ahead.
 pub const WINDOW: usize = 4 << 20;

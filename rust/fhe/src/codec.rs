@@ -70,9 +70,9 @@ pub fn read_key(ring: &Ring, mut bytes: &[u8]) -> Result<RelinearizationKey> {
     Ok(RelinearizationKey::try_convert_from(&key, &ring.parameters).expect(FITS))
 }
 
-pub fn write_fresh(ciphertext: &Ciphertext) -> Vec<u8> {
-    let mut bytes = proto::Ciphertext::from(ciphertext).seed;
-    write_poly(&ciphertext[0], &mut bytes);
+pub fn write_fresh(seed: [u8; SEED], body: &Poly) -> Vec<u8> {
+    let mut bytes = seed.into();
+    write_poly(body, &mut bytes);
     bytes
 }
 

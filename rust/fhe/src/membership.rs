@@ -9,7 +9,7 @@
 
 use crate::codec;
 use crate::evaluate::{Polynomial, Powers};
-use crate::query::{self, Query, fresh_seed, generator};
+use crate::query::{self, Query, Seed, generator};
 use crate::scheme::SESSION;
 use crate::shape::Shape;
 use crate::table::{Entries, Table};
@@ -19,6 +19,7 @@ use hushset_core::parts::{Job, STATISTICAL, malformed, most_in_a_bin};
 use hushset_core::{Code, Fields, Result};
 use hushset_kernels::Block;
 use rand::Rng;
+use rand_chacha::ChaCha20Rng;
 use zeroize::Zeroizing;
 
 /// It follows from the sizes alone. The fullest bin's true load would tell the sender about the large set.
@@ -28,7 +29,7 @@ pub fn shape_for(receiver: usize, sender: usize) -> Shape {
 }
 
 enum Side {
-    Receiver { table: Table, powers: Option<Powers> },
+    Receiver { table: Table, powers: Option<Box<Powers>> },
     Sender { items: Zeroizing<Vec<Block>>, bins: Vec<Option<usize>>, query: Option<Query> },
 }
 
@@ -36,6 +37,8 @@ pub struct Party {
     shape: Shape,
     side: Side,
     sender_size: usize,
+    /// From the run's own randomness.
+    rng: ChaCha20Rng,
     /// Each bundle takes one for its request, and one for each partition.
     steps: usize,
     /// A run of one for each partition: for each bin at the receiver, and each item at the sender.
@@ -53,7 +56,7 @@ fn tag(bin: usize, partition: usize, slots: &[u64]) -> Block {
 impl Party {
     pub fn new(entries: Entries, job: &Job) -> Result<Self> {
         let (is_sender, own, peer) =
-            (job.number("role")? == 1, entries.items.len(), job.number("peerSize")?);
+            (job.bytes("isSender")? == b"true", entries.items.len(), job.number("peerSize")?);
         let (receiver, sender) = if is_sender { (peer, own) } else { (own, peer) };
         if receiver > MAX_ANNOUNCED || sender > MAX_FHE_SENDER {
             return Err(malformed());
@@ -77,7 +80,9 @@ impl Party {
             }
             (Side::Receiver { table, powers: None }, shape.bins())
         };
+        let rng = generator(&Seed::new(*job.array("seed")?), 0);
         Ok(Self {
+            rng,
             shape,
             side,
             sender_size: sender,
@@ -91,7 +96,7 @@ impl Party {
         let (shape, round) = (self.shape, self.shape.partitions + 1);
         let (bundle, partition) = (self.steps / round, (self.steps % round).checked_sub(1));
         if bundle == shape.bundles {
-            return self.finish();
+            return Ok(self.finish());
         }
         let (first_bin, mut send, mut receive) = (bundle * SESSION.bins(), Vec::new(), 0);
         let mut note = |run: usize, bin: usize, partition: usize, slots: &[u64]| {
@@ -101,13 +106,12 @@ impl Party {
         match (&mut self.side, partition) {
             (Side::Receiver { .. }, None) if message.is_empty() => receive = shape.request_bytes(),
             (Side::Receiver { powers, .. }, None) => {
-                *powers = Some(Powers::derive(&shape, message, threads)?)
+                *powers = Some(Powers::derive(&shape, message, threads)?.into())
             }
             (Side::Receiver { table, powers }, Some(partition)) => {
-                let (powers, mut rng) =
-                    (powers.as_ref().ok_or_else(malformed)?, generator(&fresh_seed()?, 0));
+                let powers = powers.as_ref().ok_or_else(malformed)?;
                 let masks = Zeroizing::new(
-                    SESSION.ring().field.random_vec(SESSION.first_canary(), &mut rng),
+                    SESSION.ring().field.random_vec(SESSION.first_canary(), &mut self.rng),
                 );
                 let polynomial = Polynomial::new(
                     &shape,
@@ -117,13 +121,15 @@ impl Party {
                     threads,
                 );
                 let mut value = powers.evaluate(&polynomial, threads);
-                powers.flood(&mut value, &mut rng);
+                powers.flood(&mut value, &mut self.rng);
                 send = codec::write_reply(SESSION.ring(), value);
                 (0..SESSION.bins()).for_each(|bin| note(first_bin + bin, bin, partition, &masks));
             }
             (Side::Sender { items, bins, query }, None) => {
                 let bins = &bins[first_bin..][..SESSION.bins()];
-                send = query.insert(Query::new(shape, fresh_seed()?)).request(bins, items, threads);
+                send = query
+                    .insert(Query::new(shape, Seed::new(self.rng.random())))
+                    .request(bins, items, threads);
             }
             (Side::Sender { .. }, Some(_)) if message.is_empty() => {
                 receive = codec::reply_bytes(&SESSION)
@@ -142,22 +148,21 @@ impl Party {
             .with_bytes("numbers", numbers([receive, thousandths])))
     }
 
-    fn finish(&mut self) -> Result<Fields> {
+    fn finish(&mut self) -> Fields {
         let partitions = self.shape.partitions;
         let peer_runs = if let Side::Sender { .. } = self.side {
             // In order, a match's place in its run would name its partition, and so narrow down the receiver's items.
-            let mut rng = generator(&fresh_seed()?, 0);
-            self.tags
-                .chunks_mut(partitions)
-                .for_each(|run| run.rotate_left(rng.random_range(0..partitions)));
+            self.tags.chunks_mut(partitions).for_each(|run| {
+                run.rotate_left(self.rng.random_range(0..partitions as u32) as usize)
+            });
             self.shape.bins()
         } else {
             self.sender_size
         };
         let tags = bytemuck::cast_slice(&self.tags);
-        Ok(Fields::default()
+        Fields::default()
             .with_bytes("tags", tags)
-            .with_bytes("numbers", numbers([peer_runs * partitions, partitions])))
+            .with_bytes("numbers", numbers([peer_runs * partitions, partitions]))
     }
 }
 

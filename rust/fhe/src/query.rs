@@ -1,24 +1,22 @@
 //! The side of the small set: a request for one bundle, and the reading of its replies.
 
 use crate::codec;
-use crate::scheme::{FITS, SLOTS, WORKING};
+use crate::scheme::{FITS, SLOTS, VARIANCE, WORKING};
 use crate::shape::Shape;
 use crate::threads::Threads;
-use fhe::bfv::{Ciphertext, RelinearizationKey, SecretKey};
-use fhe_traits::FheEncrypter;
-use hushset_core::parts::{Rng, place_at_once};
+use fhe::bfv::{RelinearizationKey, SecretKey};
+use fhe::proto::bfv as proto;
+use fhe_math::rq::traits::TryConvertFrom;
+use fhe_math::rq::{Poly, Representation};
+use hushset_core::parts::place_at_once;
 use hushset_core::{Error, Result};
 use hushset_kernels::Block;
-use rand::{Rng as _, SeedableRng};
+use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha20Rng;
 use zeroize::Zeroizing;
 
 /// All of a request's secrets follow from it.
 pub type Seed = Zeroizing<[u8; 32]>;
-
-pub fn fresh_seed() -> Result<Seed> {
-    Ok(Zeroizing::new(Rng::from_os()?.random()))
-}
 
 pub fn generator(seed: &Seed, stream: usize) -> ChaCha20Rng {
     let mut rng = ChaCha20Rng::from_seed(**seed);
@@ -58,6 +56,11 @@ impl Query {
         });
         let slots = Zeroizing::new(chunks.chain(self.canary.iter().copied()).collect::<Vec<u64>>());
         let exponents: Vec<_> = self.shape.exponents().collect();
+        let digits = Zeroizing::new(proto::SecretKey::from(&self.key).coeffs);
+        let secret =
+            Poly::try_convert_from(&digits[..], &ring.working, false, Representation::PowerBasis);
+        let mut secret = Zeroizing::new(secret.expect(FITS));
+        secret.change_representation(Representation::Ntt);
         let part = |number: usize| {
             let rng = &mut generator(&self.seed, 1 + number);
             let Some(place) = number.checked_sub(1) else {
@@ -69,9 +72,15 @@ impl Query {
             let values = exponents
                 .get(place)
                 .map_or(vec![0; SLOTS], |&exponent| self.raised(&slots, exponent));
-            let ciphertext: Ciphertext =
-                self.key.try_encrypt(&ring.plaintext(values), rng).expect(FITS);
-            codec::write_fresh(&ciphertext)
+            // (e − a·s + Δ·m, a), as the library's own encryption, which however draws a's seed where no test can replay it.
+            let seed = rng.random();
+            let uniform = Poly::random_from_seed(&ring.working, Representation::Ntt, seed);
+            let mut body =
+                Poly::small(&ring.working, Representation::Ntt, VARIANCE, rng).expect(FITS);
+            body -= Zeroizing::new(&uniform * secret.as_ref()).as_ref();
+            let mut ciphertext = ring.ciphertext([body, uniform]);
+            ciphertext += &ring.plaintext(values);
+            codec::write_fresh(seed, &ciphertext[0])
         };
         threads.map(1 + exponents.len() + usize::from(scheme.floods), part).concat()
     }

@@ -9,7 +9,7 @@
 
 use crate::scheme::{DIRECTORY, SLOTS, Scheme};
 use crate::{codec, powers};
-use hushset_core::parts::{Positions, STATISTICAL, WAYS, bin_count};
+use hushset_core::parts::{Positions, SEAL_BYTES, STATISTICAL, WAYS, bin_count};
 use hushset_kernels::Block;
 use hushset_kernels::roots::MAX_DEGREE;
 use std::fmt;
@@ -17,8 +17,12 @@ use std::fmt;
 /// The most contacts that a directory's query may be made for.
 pub const MAX_CONTACTS: usize = 12_000;
 /// The widest sealed label: 1 KiB, and its seal.
-pub const MAX_WIDTH: usize = 1024 + 30;
+pub const MAX_WIDTH: usize = 1024 + SEAL_BYTES;
 const MAX_PARTITIONS: usize = 256;
+/// In one answer, which is then at most 320 MB.
+const MAX_REPLIES: usize = 4096;
+/// Up to these, one partition is enough for labels, and then two.
+const LIGHT_LOADS: [usize; 2] = [16, 200];
 
 /// Tags and digests are uniform already, so any odd multiplier will do.
 const MIXER: [Block; 2] = [0, 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835];
@@ -46,10 +50,12 @@ impl Shape {
 
     /// The cheapest polynomials for bins of this load, under which none of `items` strangers is taken for a member.
     pub fn holding(self, load: usize, items: usize) -> Self {
+        // A labelled entry needs other partitions to turn to, unless its bin is too empty for a clash.
+        let least = 1 + LIGHT_LOADS.iter().filter(|&&light| self.width > 0 && load > light).count();
         let with = |low: usize, high: usize| Self {
             low,
             high,
-            partitions: load.div_ceil(low * high).max(1),
+            partitions: load.div_ceil(low * high).max(least),
             ..self
         };
         (1..=powers::MOST)
@@ -62,11 +68,11 @@ impl Shape {
     }
 
     /// A stranger passes if each of its chunks equals that of some item in one partition.
-    /// There is room for one partition more, which labels may call for.
+    /// There is room for one partition more, which labels may call for, and half of the chance is left for a session's second stage.
     fn is_precise_for(&self, items: usize) -> bool {
         let passing = (self.degree() as u128).pow(self.scheme.chunks as u32);
         let all = self.scheme.chunks * self.scheme.chunk_bits as usize;
-        items as u128 * (self.partitions as u128 + 1) * passing <= 1 << (all - STATISTICAL)
+        items as u128 * (self.partitions as u128 + 1) * passing <= 1 << (all - STATISTICAL - 1)
     }
 
     /// In milliseconds, roughly, of a browser, a link of 50 Mbit/s and one native core.
@@ -136,7 +142,8 @@ impl Shape {
             && [low, high].iter().all(|count| (1..=powers::MOST).contains(count))
             && shape.degree() <= MAX_DEGREE
             && (1..=MAX_PARTITIONS).contains(&partitions)
-            && width <= MAX_WIDTH;
+            && width <= MAX_WIDTH
+            && shape.replies() <= MAX_REPLIES;
         is_sound.then_some(shape)
     }
 }

@@ -1,6 +1,6 @@
 //! The large set, dealt into bins, and the polynomials of each partition.
 
-use crate::scheme::{SLOTS, Scheme};
+use crate::scheme::SLOTS;
 use crate::shape::Shape;
 use crate::threads::Threads;
 use hushset_core::Result;
@@ -55,30 +55,44 @@ impl Table {
     }
 
     /// A polynomial has one value at a point, so two labelled entries with a chunk in common go in different partitions.
-    pub fn separate(&mut self, scheme: &Scheme, degree: usize) {
-        let mut taken = vec![0u8; 1 << scheme.chunk_bits];
-        let chunks = |entry: u32| {
+    /// A bin's entries are dealt to its partitions in turn, and one that clashes tries the next.
+    pub fn separate(&mut self, shape: &Shape) {
+        let (scheme, degree) = (shape.scheme, shape.degree());
+        // A bit for each chunk's number and partition. Partitions four apart share theirs, which only sends an entry on.
+        let mut taken = vec![0u16; 1 << scheme.chunk_bits];
+        let marks = |entry: u32, partition: usize| {
             let item = self.entries.items[entry as usize];
-            (0..scheme.chunks).map(move |number| (scheme.chunk(item, number) as usize, 1 << number))
+            (0..scheme.chunks).map(move |number| {
+                (
+                    scheme.chunk(item, number) as usize,
+                    1 << ((partition * scheme.chunks + number) % 16),
+                )
+            })
         };
         for bin in &mut self.bins {
-            let mut waiting = std::mem::take(bin);
-            while !waiting.is_empty() {
-                let start = bin.len().next_multiple_of(degree);
-                bin.resize(start, ABSENT);
-                waiting.retain(|&entry| {
-                    let fits = bin.len() < start + degree
-                        && chunks(entry).all(|(chunk, bit)| taken[chunk] & bit == 0);
-                    if fits {
-                        chunks(entry).for_each(|(chunk, bit)| taken[chunk] |= bit);
-                        bin.push(entry);
-                    }
-                    !fits
-                });
-                bin[start..]
+            let mut partitions = vec![Vec::new(); shape.partitions];
+            for (turn, &entry) in bin.iter().enumerate() {
+                let count = partitions.len();
+                let fits = |&number: &usize| {
+                    partitions[number].len() < degree
+                        && marks(entry, number).all(|(chunk, bit)| taken[chunk] & bit == 0)
+                };
+                let number =
+                    (turn..turn + count).map(|number| number % count).find(fits).unwrap_or(count);
+                partitions.resize(count.max(number + 1), Vec::new());
+                partitions[number].push(entry);
+                marks(entry, number).for_each(|(chunk, bit)| taken[chunk] |= bit);
+            }
+            bin.clear();
+            for (number, entries) in
+                partitions.into_iter().enumerate().filter(|(_, entries)| !entries.is_empty())
+            {
+                entries
                     .iter()
-                    .flat_map(|&entry| chunks(entry))
+                    .flat_map(|&entry| marks(entry, number))
                     .for_each(|(chunk, _)| taken[chunk] = 0);
+                bin.resize(number * degree, ABSENT);
+                bin.extend(entries);
             }
         }
     }

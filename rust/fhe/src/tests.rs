@@ -7,6 +7,7 @@ use crate::table::{Entries, Table};
 use crate::threads::Threads;
 use crate::{Desk, codec, powers};
 use fhe::bfv::Ciphertext;
+use fhe_traits::FheEncrypter;
 use hushset_core::limits::{MAX_ANNOUNCED, MAX_FHE_SENDER};
 use hushset_core::parts::STATISTICAL;
 use hushset_core::{Code, Fields};
@@ -120,13 +121,13 @@ impl Evaluation {
     fn value(&self) -> Ciphertext {
         self.powers.evaluate(&self.polynomial, Threads::new(2))
     }
+}
 
-    /// The bits of the largest noise.
-    #[allow(unsafe_code)]
-    fn noise(&self, ciphertext: &Ciphertext) -> usize {
-        // SAFETY: it is unsafe only in taking variable time.
-        unsafe { self.query.key.measure_noise(ciphertext) }.unwrap()
-    }
+/// The bits of the largest noise.
+#[allow(unsafe_code)]
+fn noise(query: &Query, ciphertext: &Ciphertext) -> usize {
+    // SAFETY: it is unsafe only in taking variable time.
+    unsafe { query.key.measure_noise(ciphertext) }.unwrap()
 }
 
 /// How many bits of noise decryption can bear.
@@ -143,10 +144,11 @@ fn a_directorys_noise_leaves_ten_bits_and_after_the_switch_five() {
     for (low, high) in EXTREMES {
         let evaluation = Evaluation::new(&DIRECTORY, low, high);
         let (value, ring) = (evaluation.value(), DIRECTORY.ring());
-        let before = room(&DIRECTORY, DIRECTORY.working_moduli()) - evaluation.noise(&value);
+        let before =
+            room(&DIRECTORY, DIRECTORY.working_moduli()) - noise(&evaluation.query, &value);
         let reply = codec::write_reply(ring, value);
         let after = room(&DIRECTORY, &DIRECTORY.moduli[..1])
-            - evaluation.noise(&codec::read_reply(ring, &reply).unwrap());
+            - noise(&evaluation.query, &codec::read_reply(ring, &reply).unwrap());
         println!("{low} by {high}: {before} bits to spare, then {after}");
         assert!(before >= 10 && after >= 5 && evaluation.query.read(&reply).is_ok());
     }
@@ -159,11 +161,11 @@ fn the_flood_drowns_the_noise_by_lambda_and_the_log_of_the_coefficients() {
         let (plain, ring) = (evaluation.value(), SESSION.ring());
         let mut flooded = plain.clone();
         evaluation.powers.flood(&mut flooded, &mut generator(&seed(4), 0));
-        let margin = evaluation.noise(&flooded) - evaluation.noise(&plain);
+        let margin = noise(&evaluation.query, &flooded) - noise(&evaluation.query, &plain);
         println!("{low} by {high}: a margin of {margin} bits");
         assert!(margin >= STATISTICAL + LOG_MOST_COEFFICIENTS);
-        assert!((0..=1).contains(&(FLOOD_BITS as usize - evaluation.noise(&flooded))));
-        assert!(evaluation.noise(&flooded) < room(&SESSION, SESSION.working_moduli()));
+        assert!((0..=1).contains(&(FLOOD_BITS as usize - noise(&evaluation.query, &flooded))));
+        assert!(noise(&evaluation.query, &flooded) < room(&SESSION, SESSION.working_moduli()));
         // The second half follows from the request and the polynomials, unless it is made afresh.
         let (before, after) = (plain[1].coefficients(), flooded[1].coefficients());
         assert!(before.iter().zip(after).all(|(before, after)| before.abs_diff(*after) > 1000));
@@ -251,14 +253,45 @@ fn labelled_tags_with_a_chunk_in_common_keep_their_own_labels() {
     assert_eq!(found, labels.chunks(16).enumerate().collect::<Vec<_>>());
 }
 
+#[test]
+fn labels_take_no_partition_beyond_those_planned() {
+    let shape = Shape::for_query(&DIRECTORY, 1000, 40);
+    let mut table =
+        Table::deal(Entries { items: items(1, 500_000).into(), labels: vec![] }, &shape);
+    let shape = shape.holding(table.load() + 4, 1);
+    table.separate(&shape);
+    assert_eq!(table.load().div_ceil(shape.degree()), shape.partitions);
+}
+
+#[test]
+fn a_fresh_ciphertext_has_the_noise_of_the_librarys_own() {
+    let (shape, ring) = (Shape::for_query(&DIRECTORY, 10, 0), DIRECTORY.ring());
+    let query = Query::new(shape, seed(2));
+    let request = query.request(&query::place(&shape, &[]).unwrap(), &[], Threads::new(1));
+    let fresh =
+        ring.ciphertext(codec::read_fresh(ring, &request[codec::key_bytes(&DIRECTORY)..]).unwrap());
+    let theirs = query
+        .key
+        .try_encrypt(&ring.plaintext(vec![0; SLOTS]), &mut generator(&seed(3), 0))
+        .unwrap();
+    assert_eq!([noise(&query, &fresh), noise(&query, &theirs)], [4, 4]);
+}
+
 /// The receiver's tags, the sender's, and how many the sender has for each item.
-fn tags_of(large: &[Block], small: &[Block]) -> (Vec<Block>, Vec<Block>, usize) {
+fn tags_of(
+    large: &[Block],
+    small: &[Block],
+    receivers_seed: u8,
+) -> (Vec<Block>, Vec<Block>, usize) {
     let mut desks = [loaded(large, &[]), loaded(small, &[])];
     for (role, desk) in desks.iter_mut().enumerate() {
         perform(
             desk,
             "begin",
-            Fields::default().with("role", role).with("peerSize", [small.len(), large.len()][role]),
+            Fields::default()
+                .with_bytes("seed", [[receivers_seed, 0][role]; 32])
+                .with("isSender", role == 1)
+                .with("peerSize", [small.len(), large.len()][role]),
         );
     }
     let (mut inboxes, mut wanted, mut tags, mut each) =
@@ -286,7 +319,7 @@ fn tags_of(large: &[Block], small: &[Block]) -> (Vec<Block>, Vec<Block>, usize) 
 fn a_members_run_has_one_common_tag_at_a_place_that_says_nothing() {
     let large = items(1, 60_000);
     let small = [&large[..600], &items(2, 400)].concat();
-    let (receiver, sender, each) = tags_of(&large, &small);
+    let (receiver, sender, each) = tags_of(&large, &small, 1);
     let known: HashSet<_> = receiver.iter().collect();
     let mut by_place = vec![0; each];
     for (item, run) in sender.chunks(each).enumerate() {
@@ -297,6 +330,6 @@ fn a_members_run_has_one_common_tag_at_a_place_that_says_nothing() {
     // The members came first, so all are in the first partition.
     assert!(each > 1 && by_place.iter().all(|&count| count > 600 / each / 2), "{by_place:?}");
     // With no mask, or an old one, a member's tag would be one that the sender could foresee.
-    let (again, ..) = tags_of(&large, &small);
+    let (again, ..) = tags_of(&large, &small, 2);
     assert!(known.len() == receiver.len() && again.iter().all(|tag| !known.contains(tag)));
 }

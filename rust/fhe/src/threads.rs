@@ -29,7 +29,9 @@ impl Threads {
                 .collect()
         };
         let mut results = std::thread::scope(|scope| {
-            let others: Vec<_> = (1..self.0.min(count)).map(|_| scope.spawn(work)).collect();
+            // If the system refuses a thread, the rest do its share.
+            let start = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
+            let others: Vec<_> = (1..self.0.min(count)).map_while(start).collect();
             let mut results = work();
             results.extend(
                 others.into_iter().flat_map(|other| other.join().expect("a task panicked")),

@@ -42,6 +42,11 @@ impl Quadrupler {
         Self { ciphers: keys.map(Cipher::new), encrypted: Secret::zeros(Self::BATCH) }
     }
 
+    /// Makes it the generator with these keys.
+    pub fn rekey(&mut self, keys: [Block; 4]) {
+        self.ciphers = keys.map(Cipher::new);
+    }
+
     /// Sets each output to the children of its seed.
     pub fn evaluate(&mut self, seeds: &[Block], outputs: &mut [[Block; 4]]) {
         assert_eq!(seeds.len(), outputs.len());

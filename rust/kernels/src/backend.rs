@@ -23,6 +23,8 @@ enum Instructions {
     Avx2,
     #[cfg(target_arch = "x86_64")]
     Avx512,
+    #[cfg(target_arch = "x86_64")]
+    Avx512Ifma,
 }
 
 impl Backend {
@@ -38,6 +40,9 @@ impl Backend {
                 .then_some(Instructions::Avx2),
             #[cfg(target_arch = "x86_64")]
             is_x86_feature_detected!("avx512f").then_some(Instructions::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            (is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512ifma"))
+                .then_some(Instructions::Avx512Ifma),
         ]
         .into_iter()
         .flatten()
@@ -54,6 +59,19 @@ impl Backend {
         cfg!(target_feature = "simd128") || Self::available().next() != Some(self)
     }
 
+    /// Whether it multiplies eight 52-bit integers at once, which makes curve work several times faster.
+    pub fn has_ifma(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        return self.0 == Instructions::Avx512Ifma;
+        #[cfg(not(target_arch = "x86_64"))]
+        false
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    pub(crate) fn has_carryless(self) -> bool {
+        self.is_vectorised() && is_x86_feature_detected!("pclmulqdq")
+    }
+
     /// Inlined into a caller that is compiled for size, a kernel would be too.
     #[inline(never)]
     pub(crate) fn run(self, kernel: impl Kernel) {
@@ -67,7 +85,9 @@ impl Backend {
             Instructions::Avx2 => unsafe { lanes::avx2::run(kernel) },
             // SAFETY: `available` is the only source of this value, and it detected AVX-512F.
             #[cfg(target_arch = "x86_64")]
-            Instructions::Avx512 => unsafe { lanes::avx512::run(kernel) },
+            Instructions::Avx512 | Instructions::Avx512Ifma => unsafe {
+                lanes::avx512::run(kernel)
+            },
         }
     }
 }

@@ -162,14 +162,26 @@ fn expand<const W: usize>(
 ) {
     let count = u64::from(u32::try_from(cells.len()).expect("a code has under 2^32 cells"));
     assert!(count > 0);
-    for (picks, output) in picks.iter().zip(outputs) {
+    let cell_of = |number: usize, pick: u32| {
+        let fraction = if number < REGULAR { (number as u32) << 30 | pick >> 2 } else { pick };
+        // SAFETY: a fraction below one of the count is below the count.
+        unsafe { cells.get_unchecked(((u64::from(fraction) * count) >> 32) as usize) }
+    };
+    #[cfg_attr(
+        not(target_arch = "x86_64"),
+        allow(unused_variables, clippy::unused_enumerate_index)
+    )]
+    for (place, (own, output)) in picks.iter().zip(outputs).enumerate() {
+        // A prefetch retires at once, so more misses are under way than the CPU would reach by itself.
+        #[cfg(target_arch = "x86_64")]
+        for (number, &pick) in picks.get(place + 16).into_iter().flatten().enumerate() {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            // SAFETY: every x86-64 CPU has SSE.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(cell_of(number, pick).as_ptr().cast()) };
+        }
         let mut sum = Cell::load(output);
-        for (number, &pick) in picks.iter().enumerate() {
-            let fraction = if number < REGULAR { (number as u32) << 30 | pick >> 2 } else { pick };
-            // SAFETY: a fraction below one of the count is below the count.
-            let cell =
-                unsafe { cells.get_unchecked(((u64::from(fraction) * count) >> 32) as usize) };
-            sum = sum.xor(Cell::load(cell));
+        for (number, &pick) in own.iter().enumerate() {
+            sum = sum.xor(Cell::load(cell_of(number, pick)));
         }
         sum.store(output);
     }

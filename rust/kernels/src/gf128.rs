@@ -72,7 +72,7 @@ impl Multiplier {
     #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
     pub fn new(backend: Backend, factor: Block) -> Self {
         #[cfg(target_arch = "x86_64")]
-        if backend.is_vectorised() && is_x86_feature_detected!("pclmulqdq") {
+        if backend.has_carryless() {
             return Self(Method::Carryless(factor.into()));
         }
         let mut basis = Secret::with_capacity(128);

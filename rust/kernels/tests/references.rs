@@ -30,6 +30,7 @@ fn reference_chacha(key: &[u8; 32], input: Block) -> Line {
 fn the_widest_instructions_are_chosen() {
     #[cfg(target_arch = "x86_64")]
     let expected = match (is_x86_feature_detected!("avx512f"), is_x86_feature_detected!("avx2")) {
+        (true, _) if is_x86_feature_detected!("avx512ifma") => "Avx512Ifma",
         (true, _) => "Avx512",
         (_, true) => "Avx2",
         _ => "Portable",

@@ -36,6 +36,12 @@ fn edges() -> Vec<Encoding> {
         bytes[bit / 8] |= 1 << (bit % 8);
         bytes
     });
+    // Limbs of 51 bits that are all ones or all zeros, in every mixture.
+    edges.extend((0..32).map(|full: usize| {
+        std::array::from_fn(|i| {
+            (0..8).map(|bit| ((full >> ((8 * i + bit) / 51) & 1) as u8) << bit).sum::<u8>()
+        })
+    }));
     edges.extend([halves, halves.map(|byte: u8| !byte)]);
     edges
 }

@@ -34,8 +34,8 @@ impl Run {
     }
 
     #[napi(catch_unwind)]
-    pub fn feed(&mut self, bytes: &[u8]) {
-        self.core.feed(bytes);
+    pub fn feed(&mut self, bytes: &[u8]) -> bool {
+        self.core.feed(bytes)
     }
 
     #[napi(catch_unwind)]

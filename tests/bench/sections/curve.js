@@ -9,7 +9,11 @@ export async function union() {
   heading('`union` by `dh`, 2^16 items of 16 bytes a side')
   const spec = { size: 2 ** 16, itemBytes: 16, operation: 'union', options: { protocol: 'dh' } }
   const hasIfma = existsSync('/proc/cpuinfo') && readFileSync('/proc/cpuinfo', 'utf8').includes('avx512ifma')
-  await reportEverywhere(spec, { wasm: 11, native: hasIfma ? 3 : 4.5, megabytes: 7.2 }, { rounds: 3 })
+  await reportEverywhere(
+    spec,
+    { wasm: 11, native: hasIfma ? 3 : 4.5, megabytes: 7.2, marks: hasIfma ? { native: 1 } : {} },
+    { rounds: 3 },
+  )
 }
 
 export async function privateId() {

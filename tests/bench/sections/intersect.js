@@ -19,7 +19,7 @@ export async function kkrt() {
 
 export async function vole() {
   heading('`intersect` by `vole`, 2^20 items a side, both parties in one process')
-  await reportEverywhere(VOLE, { wasm: 1.1, native: 0.4, megabytes: 35 })
+  await reportEverywhere(VOLE, { wasm: 1.1, native: 0.4, megabytes: 35, marks: { wasm: 0.56, native: 0.25 } })
   for (const place of ['native', 'wasm']) {
     const result = await measure(await overSocket(place, VOLE), { rounds: 3 })
     row(`${place}, over a WebSocket: peak memory of a party`, megabytes(Math.max(...result.peakBytes)), ' MB', {
@@ -64,11 +64,10 @@ export async function scale() {
     const [small, large] = [await measure(tenth, { rounds: 9, warmUps: 3 }), await measure(whole)]
     row(`${place}: time from 2^20 / 10 to 2^20`, large.cpuMs / small.cpuMs, '×', { atMost: 13 })
     row(`${place}: memory from 2^20 / 10 to 2^20`, large.peakBytes[0] / small.peakBytes[0], '×', { atMost: 13 })
-    const largest = await measure(await inMemory(place, { ...KKRT, size: 2 ** log }), {
-      yardstick: B,
-      rounds: 1,
-      warmUps: 0,
-    })
+    const inTurns = { yardstick: B, rounds: 1 }
+    const largest = await measure(await inMemory(place, { ...KKRT, size: 2 ** log }), inTurns)
+    const below = await measure(await inMemory(place, { ...KKRT, size: Math.round(2 ** log / 10) }), { rounds: 3 })
+    row(`${place}: time from 2^${log} / 10 to 2^${log}`, largest.cpuMs / below.cpuMs, '×', { atMost: 13 })
     row(
       `${place}: 2^${log}, the largest`,
       largest.ratio,

@@ -2,11 +2,15 @@
 
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import Papa from 'papaparse'
+import { MAX_PUBLISHED_BYTES, MODES } from '../directory/manifest.js'
 import { invalid } from '../errors.js'
 import { FORMATS } from '../files/format.js'
 import type { Format } from '../files/types.js'
+import { MAX_THREADS, MAX_VALUE_COLUMNS } from '../options.js'
 import type { Role } from '../types.js'
 import { flagOf } from './exit.js'
+import { MAX_SCALE } from './input/amounts.js'
+import { MAX_BUCKETS } from './link/note.js'
 
 export interface Flags {
   key?: string[]
@@ -129,7 +133,7 @@ const DEFINITIONS: Record<FlagName, Definition> = {
   timeoutMs: ['<ms>', 'how long the peer may be silent; 30 seconds by default', whole(1)],
   deadlineMs: ['<ms>', 'how long the run may take', whole(1)],
   engine: ['<name>', 'what computes', ['auto', 'native', 'wasm']],
-  threads: ['<count>', 'the most threads for curve work', whole(1, 256)],
+  threads: ['<count>', 'the most threads for curve work and fhe', whole(1, MAX_THREADS)],
 
   reveal: ['<who>', 'who learns the result: receiver (the default) or both; for sum also sender'],
   protocol: ['<name>', 'auto by default'],
@@ -139,24 +143,28 @@ const DEFINITIONS: Record<FlagName, Definition> = {
   padLengthTo: ['<bytes>', 'announce this length instead of that of the longest text to be sent', whole(0)],
   maxPeerSize: ['<count>', 'refuse a peer with more keys', whole(0)],
   minPeerSize: ['<count>', 'refuse a peer with fewer keys', whole(0)],
-  buckets: ['<count>', 'split the files into at least this many parts; by default as their size needs', whole(1, 1024)],
+  buckets: [
+    '<count>',
+    'split the files into at least this many parts; by default as their size needs',
+    whole(1, MAX_BUCKETS),
+  ],
   atLeast: ['<count>', 'how many keys must be common', whole(0)],
   thenIntersect: ['', 'if they are, go on to give the matching rows'],
   hideSize: ['', 'nobody learns how many keys are common'],
-  columns: ['<count>', 'insist on this many columns of amounts', whole(1, 1024)],
-  scale: ['<places>', "insist on this many decimal places; by default the sender's", whole(0, 18)],
+  columns: ['<count>', 'insist on this many columns of amounts', whole(1, MAX_VALUE_COLUMNS)],
+  scale: ['<places>', "insist on this many decimal places; by default the sender's", whole(0, MAX_SCALE)],
   epsilon: ['<number>', 'add noise for differential privacy; smaller is more private', Number],
   clamp: ['<least,most>', "with --epsilon: the range of one key's amount, as in 0,500.00"],
 
   keyFile: ['<file>', "the directory's secret key; build makes it if it is missing"],
-  mode: ['<name>', 'how clients search it: in a copy that they download, or encrypted', ['download', 'fhe']],
+  mode: ['<name>', 'how clients search it: in a copy that they download, or encrypted', [...MODES]],
   contactsPerQuery: ['<n>', 'with --mode fhe, how many keys a client usually brings; 1500 by default', whole(1)],
   add: ['<file>', 'rows to add or relabel'],
   remove: ['<file>', 'rows to remove'],
   compact: ['', 'leave no trace of what was removed; clients download it all again'],
   publicKey: ['<hex>', 'accept only a directory under this key'],
   cdnUrl: ['<url>', "a mirror of the server's published files"],
-  maxDownloadBytes: ['<bytes>', 'refuse a larger directory', whole(0, 2 ** 31)],
+  maxDownloadBytes: ['<bytes>', 'refuse a larger directory', whole(0, MAX_PUBLISHED_BYTES)],
   quota: ['<items/seconds>', "what each address may look up: 20000/86400 by default, or 'none'"],
   store: ['<url>', 'a Redis in which replicas share their quotas'],
   origins: ['<origins>', "the pages that may connect, or '*'; none by default", list],

@@ -3,6 +3,7 @@
 import type { Command } from 'commander'
 import { loadEngine } from '../engine/node.js'
 import { HushsetError, invalid } from '../errors.js'
+import { MAX_VALUE_COLUMNS } from '../options.js'
 import type { Role } from '../types.js'
 import { canSplit } from './buckets.js'
 import { disclosure, learnedBy } from './disclosure.js'
@@ -97,7 +98,7 @@ export function addOperationCommands(program: Command): void {
 function flagsFor(role: Role, operation: Operation, flags: Flags, isAlone: boolean): Flags {
   if (role === 'sender') {
     const value = operation === 'lookup' || operation === 'sum' ? required(flags, 'value') : []
-    if (value.length > 1024) throw invalid('--value takes at most 1,024 columns.')
+    if (value.length > MAX_VALUE_COLUMNS) throw invalid(`--value takes at most ${MAX_VALUE_COLUMNS} columns.`)
     if (value.length !== (flags.columns ?? value.length))
       throw invalid(`--columns is ${flags.columns}, but --value names ${value.length}.`)
     if (flags.theirKey && flags.theirKey.length !== (flags.key?.length ?? 1))

@@ -7,9 +7,10 @@
 
 import { type Fields, wordBytes } from '../engine/fields.js'
 import { forEachIndex } from '../turns.js'
+import { checkCapacity } from './limits.js'
 import { type Manifest, TAG_BYTES, totalBytes } from './manifest.js'
 import { entryAt, isRemoval, labelsOf, latestChange, lowerBound, type Published, rowOf, shardNumber } from './rows.js'
-import { checkCapacity, type Staging } from './staging.js'
+import type { Staging } from './staging.js'
 import type { Job, Workshop } from './workshop.js'
 
 /** A published file, with the whole tags that only the server keeps. */

@@ -1,7 +1,9 @@
 /** The polynomials of one edition of an `fhe` directory, which answer its queries in turn, each on every core. */
 
-import { availableParallelism, totalmem } from 'node:os'
+import { once } from 'node:events'
+import { availableParallelism } from 'node:os'
 import { type Fields, wordBytes } from '../engine/fields.js'
+import { machineMemory } from '../engine/machine.js'
 import type { Desk } from '../engine/types.js'
 import { HushsetError, ignore } from '../errors.js'
 import { have } from '../fhe/desk.js'
@@ -11,9 +13,6 @@ import type { EngineName } from '../types.js'
 import type { Edition } from './edition.js'
 import { labelsOf } from './rows.js'
 
-/** As the limits of `rust/fhe`. */
-export const [MAX_CONTACTS_PER_QUERY, MAX_FHE_LABEL] = [12_000, 1024]
-
 /** What a WebAssembly instance can spare of its 4 GiB. */
 const MOST_BYTES_IN_AN_INSTANCE = 2.5 * 2 ** 30
 
@@ -21,9 +20,17 @@ export interface Recipe {
   contactsPerQuery: number
   engine: EngineName
   threads: number | undefined
+  /** The one that stays in use meanwhile. */
+  earlier: Evaluator | undefined
   /** Told what share is done. It may throw to stop. */
   advance(share: number): void
 }
+
+/** How fast a search goes through its plaintexts, until one has been timed. */
+const GUESSED_BYTES_PER_MS = 500_000
+
+const tableBytes = (summary: Fields): number =>
+  summary.number('bundles') * summary.number('partitions') * summary.number('partitionBytes')
 
 function closeAll(desks: Desk[]): void {
   for (const desk of desks) desk.close()
@@ -48,11 +55,15 @@ async function arrange(desk: Desk, { shards }: Edition, { contactsPerQuery, adva
 }
 
 /** The addon's desk has all the threads. A WebAssembly one has one, so several share out the partitions. */
-function desksFor(partitions: number, bytes: number, { engine, threads = availableParallelism() }: Recipe): number {
-  const most = Math.min(totalmem(), process.constrainedMemory() || Infinity)
+function desksFor(
+  partitions: number,
+  bytes: number,
+  { engine, earlier, threads = availableParallelism() }: Recipe,
+): number {
+  const most = machineMemory() - (earlier?.bytes ?? 0)
   const inInstance = Math.floor(MOST_BYTES_IN_AN_INSTANCE / (bytes / partitions))
   if (bytes > most || (engine === 'wasm' && inInstance === 0)) {
-    const message = `With mode: 'fhe', this directory needs ${bytes} bytes, which is more than there is. Shorten the labels, or split it.`
+    const message = `With mode: 'fhe', this directory needs ${bytes} bytes, which is more than there is. An update needs them twice. Shorten the labels, or split it.`
     throw new HushsetError('LIMIT_EXCEEDED', message)
   }
   return engine === 'native' ? 1 : Math.max(Math.min(threads, partitions), Math.ceil(partitions / inInstance))
@@ -61,6 +72,8 @@ function desksFor(partitions: number, bytes: number, { engine, threads = availab
 export class Evaluator {
   readonly shape: string
   readonly bundles: number
+  /** Of memory. */
+  readonly bytes: number
   readonly requestBytes: number
   readonly answerBytes: number
   readonly #partitions: number
@@ -70,7 +83,7 @@ export class Evaluator {
   readonly #stride: number
   #last: Promise<unknown> = Promise.resolve()
   #queued = 0
-  #latestMs = 0
+  #latestMs: number
 
   private constructor(summary: Fields, desks: Desk[], stride: number) {
     this.shape = summary.text('shape')
@@ -78,6 +91,8 @@ export class Evaluator {
     this.requestBytes = summary.number('requestBytes')
     this.answerBytes = summary.number('answerBytes')
     this.#partitions = summary.number('partitions')
+    this.bytes = tableBytes(summary)
+    this.#latestMs = this.bytes / this.bundles / GUESSED_BYTES_PER_MS
     this.#desks = desks
     this.#stride = stride
     abandoned.register(this, desks)
@@ -90,7 +105,7 @@ export class Evaluator {
     try {
       const summary = await arrange(desks[0] as Desk, edition, recipe)
       const total = summary.number('bundles') * summary.number('partitions')
-      const count = desksFor(total, total * summary.number('partitionBytes'), recipe)
+      const count = desksFor(total, tableBytes(summary), recipe)
       while (desks.length < count) desks.push(await nodeDesks(engine)(threads))
       let done = 0
       await onEach(desks, async (desk, number) => {
@@ -119,7 +134,9 @@ export class Evaluator {
     const answer = (async () => {
       try {
         await admission
-        await earlier
+        // One whose client has left gives up its place at once.
+        if (!scope.signal.aborted) await Promise.race([earlier, once(scope.signal, 'abort')])
+        scope.check()
         return await this.#evaluate(request, bundle, scope)
       } finally {
         this.#queued--

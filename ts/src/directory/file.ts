@@ -5,10 +5,10 @@ import { type FileHandle, open, rename, rm } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { wordBytes } from '../engine/fields.js'
-import { HushsetError, ignore, wrap } from '../errors.js'
+import { HushsetError, ignore, invalid, wrap } from '../errors.js'
 import { wholeNumber } from '../options.js'
 import type { Edition, Table } from './edition.js'
-import { MAX_CONTACTS_PER_QUERY } from './evaluator.js'
+import { MAX_CONTACTS_PER_QUERY, MAX_LABEL } from './limits.js'
 import { type Listing, parseManifest, publicPart, TAG_BYTES } from './manifest.js'
 
 const MAGIC = Buffer.from('\x89HUSHDIR', 'latin1')
@@ -22,6 +22,11 @@ export interface Saved {
   padLengthTo: number | undefined
   /** Present if the mode is `fhe`. */
   contactsPerQuery: number | undefined
+}
+
+export function checkPath(path: unknown): void {
+  const isPath = typeof path === 'string' ? path !== '' : path instanceof URL && path.protocol === 'file:'
+  if (!isPath) throw invalid('The path must be a string or a file URL.')
 }
 
 function fileError(verb: string, error: unknown): HushsetError {
@@ -120,9 +125,13 @@ export async function readDirectory(path: string | URL): Promise<Saved> {
   }
   const header = parseManifest(records.shift() ?? Buffer.of())
   const { padLengthTo, contactsPerQuery } = (header ?? {}) as Partial<Saved>
-  const isFhe = header?.changes.length === 0 && !wholeNumber(1, MAX_CONTACTS_PER_QUERY)(contactsPerQuery)
-  if (!header || header.shape !== undefined || (header.mode === 'fhe') !== isFhe)
-    throw corrupt('has a malformed header')
+  const isSound =
+    header?.shape === undefined &&
+    (padLengthTo === undefined || !wholeNumber(0, MAX_LABEL)(padLengthTo)) &&
+    (header?.mode === 'fhe'
+      ? header.changes.length === 0 && !wholeNumber(1, MAX_CONTACTS_PER_QUERY)(contactsPerQuery)
+      : contactsPerQuery === undefined)
+  if (!header || !isSound) throw corrupt('has a malformed header')
   const toTable = (part: Listing, isShard: boolean): Table => {
     const file = next(part.bytes)
     return { ...part, file, tags: isShard ? next(part.count * TAG_BYTES) : file.subarray(0, part.count * TAG_BYTES) }

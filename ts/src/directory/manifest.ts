@@ -24,6 +24,9 @@ export const [POINT_BYTES, PROOF_BYTES, TAG_BYTES] = [32, 64, 16]
 
 const NAME_LENGTH = 32
 
+/** The name of the published file at this path. */
+export const nameIn = (path: string): string => path.slice(-NAME_LENGTH)
+
 /** A published file: its tags, then a sealed label of `width` bytes for each. */
 export interface Listing {
   name: string
@@ -124,8 +127,10 @@ export const hasLabels = ({ shards }: Manifest): boolean => (shards[0] as Listin
 
 export const totalBytes = (parts: Listing[]): number => parts.reduce((sum, part) => sum + part.bytes, 0)
 
+export const nameOfNormalizer = (given: Normalizer | undefined): string => given?.name ?? 'none'
+
 export function checkNormalizer({ normalize }: Manifest, given: Normalizer | undefined): void {
-  const name = given?.name ?? 'none'
+  const name = nameOfNormalizer(given)
   if (name === normalize) return
   const theirs = normalize.replace(/[^\w .,:/@+-]/g, '?')
   throw new HushsetError(

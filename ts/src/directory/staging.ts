@@ -2,26 +2,13 @@
 
 import type { Fields } from '../engine/fields.js'
 import { wordBytes } from '../engine/fields.js'
-import { HushsetError, ignore } from '../errors.js'
+import { ignore } from '../errors.js'
 import { type Loaded, readInput } from '../input/read.js'
 import type { Source } from '../input/source.js'
 import type { Scope } from '../scope.js'
 import type { Normalizer } from '../types.js'
-import { MAX_PUBLISHED_BYTES } from './manifest.js'
+import { checkCapacity, SEAL_BYTES } from './limits.js'
 import type { Job, Workshop } from './workshop.js'
-
-/** The most entries in a directory, and in one input. */
-const MAX_ENTRIES = 2 ** 26
-
-/** What sealing adds to a label, as in the core. */
-export const SEAL_BYTES = 30
-
-/** Changes may add half as much again, and a tag in a shard takes less than 6 bytes. */
-export function checkCapacity(count: number, width: number): void {
-  if (count <= MAX_ENTRIES && 1.5 * count * (6 + width) <= MAX_PUBLISHED_BYTES) return
-  const message = `A directory holds at most ${MAX_ENTRIES} entries and 1.4 GB, with every label padded to the longest. Shorten the labels, or split it.`
-  throw new HushsetError('LIMIT_EXCEEDED', message)
-}
 
 /** Large enough that the allocator gives each back to the system when it is dropped. */
 const CHUNK_BYTES = 128 << 10

@@ -4,7 +4,7 @@
  * It always holds all of them. Fetching only those that the contacts need would tell the server about the contacts.
  */
 
-import { type Listing, type Manifest, nameOf, totalBytes } from '../directory/manifest.js'
+import { type Listing, type Manifest, nameIn, nameOf, totalBytes } from '../directory/manifest.js'
 import type { Published } from '../directory/rows.js'
 import type { Workshop } from '../directory/workshop.js'
 import { HushsetError, ignore } from '../errors.js'
@@ -57,7 +57,7 @@ export class Shelf {
     try {
       if (this.#options.cache === false) return undefined
       const cache = await caches.open(`hushset ${this.#base.origin}${this.#base.pathname}`)
-      const stale = (await cache.keys()).filter(({ url }) => !kept.has(new URL(url).pathname.slice(-32)))
+      const stale = (await cache.keys()).filter(({ url }) => !kept.has(nameIn(new URL(url).pathname)))
       await Promise.all(stale.map((key) => cache.delete(key)))
       return cache
     } catch {
@@ -76,7 +76,9 @@ export class Shelf {
       .catch(ignore)
     if (stored && (await isSound(new Uint8Array(stored)))) return new Uint8Array(stored)
     // A damaged copy in an HTTP cache would otherwise be served for a year.
-    for (const mode of ['default', 'reload'] as const) {
+    for (const mode of this.#options.cache === false
+      ? (['no-store', 'no-store'] as const)
+      : (['default', 'reload'] as const)) {
       const file = await request({ url, most: part.bytes, isPrivate: false, cache: mode }, this.#options, call)
       if (!(await isSound(file))) continue
       await cache?.put(key, new Response(file as Uint8Array<ArrayBuffer>)).catch(ignore)

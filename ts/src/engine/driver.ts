@@ -64,8 +64,7 @@ export class Driver implements Party {
         run.open(Math.min(Math.ceil(this.#timeoutMs), 2 ** 32 - 1), command.token, command.note)
         break
       case 'feed':
-        if (command.bytes.length > 0) this.#watchdog.heard()
-        run.feed(command.bytes)
+        if (run.feed(command.bytes)) this.#watchdog.heard()
         break
       case 'end':
         run.feedEnd()

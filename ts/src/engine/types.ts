@@ -6,7 +6,7 @@ import type { EngineName } from '../types.js'
 /** The core's `Run`, as both the addon and the WebAssembly module export it. */
 export interface Run {
   open(timeoutMs: number, token?: string, note?: string): void
-  feed(bytes: Uint8Array): void
+  feed(bytes: Uint8Array): boolean
   feedEnd(): void
   prepare(request: Uint8Array): void
   addItems(bytes: Uint8Array, lengths: Uint32Array, isText: Uint8Array): void

@@ -18,10 +18,15 @@ interface Clerk {
 }
 
 function inWorker(worker: Helper, module: WebAssembly.Module): Clerk {
-  let fail: (error: Error) => void = ignore
+  let [fail, isGone]: [(error: Error) => void, boolean] = [ignore, false]
   const dismiss = (): void => {
+    isGone = true
     worker.terminate()
     fail(new Error('the Worker stopped'))
+  }
+  worker.onerror = (event): void => {
+    event.preventDefault()
+    dismiss()
   }
   worker.postMessage({ helperModule: module })
   return {
@@ -32,11 +37,8 @@ function inWorker(worker: Helper, module: WebAssembly.Module): Clerk {
       return await new Promise<Uint8Array>((resolve, reject) => {
         fail = reject
         worker.onmessage = ({ data }: MessageEvent<Uint8Array>): void => resolve(data)
-        worker.onerror = (event): void => {
-          event.preventDefault()
-          dismiss()
-        }
-        worker.postMessage({ job })
+        if (isGone) dismiss()
+        else worker.postMessage({ job })
       }).finally(() => clearInterval(timer))
     },
   }

@@ -1,7 +1,7 @@
 /** The directories that a server offers: the current one, and for a while those under its earlier keys. */
 
-import { type Secrets, secretsOf } from '../directory/directory.js'
 import type { Edition } from '../directory/edition.js'
+import { type Secrets, secretsOf } from '../directory/local.js'
 import { encodeManifest } from '../directory/manifest.js'
 import type { Directory } from '../directory/types.js'
 import type { Workshop } from '../directory/workshop.js'

@@ -1,5 +1,6 @@
 /** Holds a server's operations to its memory and its quota. */
 
+import { type HushsetError, ignore } from '../errors.js'
 import type { Gate } from '../session/operation.js'
 import { busy, type Seat } from './capacity.js'
 import type { Ledger } from './quota.js'
@@ -27,8 +28,20 @@ export class Gatekeeper {
 
   open(visit: Visit, seat: Seat): Gate {
     const [start, { capacity, settings }] = [performance.now(), this.#house]
+    let isOver = false
     let patience: ReturnType<typeof setInterval> | undefined
     let [own, held, items]: [number, number, number?] = [0, 0]
+    let [hasAdvanced, evict]: [boolean, (error: HushsetError) => void] = [false, ignore]
+    /** A peer can stall with signs of life alone. It may, until its memory is wanted. */
+    const bePatient = (ms: number): void => {
+      const check = (): void => {
+        if (!hasAdvanced && capacity.load.waiting > 0)
+          evict(busy('others need the memory that it held for this client'))
+        hasAdvanced = false
+      }
+      hasAdvanced = false
+      if (Number.isFinite(ms) && !isOver) patience = setInterval(check, ms)
+    }
     // Until the peer's size is known, as much again is set aside for it. Otherwise the memory could
     // fill with operations that all need more.
     const holdFor = (bytes: number): Promise<void> => {
@@ -48,9 +61,11 @@ export class Gatekeeper {
         if (own > held) await holdFor(own)
       },
       wait(fail) {
-        const giveWay = (): unknown =>
-          capacity.load.waiting > 0 && fail(busy('others need the memory that it held for this client'))
-        if (Number.isFinite(settings.handshakeMs)) patience = setInterval(giveWay, settings.handshakeMs)
+        evict = fail
+        bePatient(settings.handshakeMs)
+      },
+      advance() {
+        hasAdvanced = items !== undefined
       },
       admit: async (peerSize, memory) => {
         clearInterval(patience)
@@ -58,10 +73,12 @@ export class Gatekeeper {
         await seat.hold(own + memory)
         // An empty set costs one, or runs would be free.
         await this.#ledger?.charge(visit.client, Math.max(1, peerSize))
+        bePatient(settings.timeoutMs)
       },
       end(operation, error) {
+        isOver = true
         clearInterval(patience)
-        if (!error) seat.hold(0).catch(() => {})
+        if (!error) seat.hold(0).catch(ignore)
         visit.tell({ type: 'operation', operation, items }, error, start)
       },
     }

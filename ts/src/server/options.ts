@@ -1,13 +1,14 @@
 /** Checks the options of `serve`, and fills in their defaults. */
 
-import { totalmem } from 'node:os'
-import { secretsOf } from '../directory/directory.js'
+import { secretsOf } from '../directory/local.js'
+import { machineMemory } from '../engine/machine.js'
 import { invalid } from '../errors.js'
 import {
   aDuration,
   aFunction,
   aString,
   checkOptions,
+  DEFAULT_HANDSHAKE_MS,
   DEFAULT_TIMEOUT_MS,
   isObject,
   type Rule,
@@ -86,10 +87,10 @@ export function settle(options: ServeOptions, handler: unknown): Settings {
   const {
     timeoutMs = DEFAULT_TIMEOUT_MS,
     deadlineMs = 10 * 60_000,
-    handshakeMs = 10_000,
+    handshakeMs = DEFAULT_HANDSHAKE_MS,
     maxSessions = 1024,
     maxSessionsPerAccount = 256,
-    maxMemory = Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2,
+    maxMemory = machineMemory() / 2,
   } = options
   return { ...options, timeoutMs, deadlineMs, handshakeMs, maxSessions, maxSessionsPerAccount, maxMemory }
 }

@@ -1,15 +1,14 @@
 /** The server's side of a directory query: reading the points, paying for them, and evaluating them. */
 
 import type { IncomingMessage } from 'node:http'
-import { buffer } from 'node:stream/consumers'
-import { JOB_POINTS, MAX_QUERY, POINT_BYTES, SLOWEST_RATE } from '../directory/manifest.js'
+import { JOB_POINTS, MAX_QUERY, POINT_BYTES } from '../directory/manifest.js'
 import { entryAt } from '../directory/rows.js'
 import type { Job, Workshop } from '../directory/workshop.js'
 import { HushsetError } from '../errors.js'
-import type { Scope } from '../scope.js'
+import { readBody, type Upload } from './upload.js'
 
 /** The body is held as chunks, whole, as jobs and as results, and then the answer. */
-export const QUERY_COPIES = 6
+const QUERY_COPIES = 6
 
 /** How many points the request announces. Nothing of its body has been read. */
 export function countPoints({ headers }: IncomingMessage): number {
@@ -20,39 +19,24 @@ export function countPoints({ headers }: IncomingMessage): number {
   return count
 }
 
-export async function readBody(
-  request: IncomingMessage,
-  bytes: number,
-  handshakeMs: number,
-  scope: Scope,
-): Promise<Uint8Array> {
-  const stop = scope.failAfter(
-    handshakeMs + bytes / SLOWEST_RATE,
-    new HushsetError('TIMEOUT', 'The query arrived too slowly.'),
-  )
-  try {
-    return await buffer(request)
-  } catch (cause) {
-    throw new HushsetError('DISCONNECTED', 'The client left before its query had arrived.', { cause })
-  } finally {
-    stop()
-  }
-}
-
 /** Gives the evaluated points, then one proof for them all. */
-export async function evaluate(
-  points: Uint8Array,
+export async function answerQuery(
+  upload: Upload,
+  count: number,
   key: Uint8Array,
   workshop: Workshop,
-  scope: Scope,
+  pay: () => Promise<void>,
 ): Promise<Uint8Array> {
+  await upload.seat.hold(QUERY_COPIES * POINT_BYTES * count)
+  const points = await readBody(upload, POINT_BYTES * count)
+  await pay()
   const jobAt = (job: number): Job => ({
     task: 'evaluate',
     key,
     first: job * JOB_POINTS,
     blinded: entryAt(points, JOB_POINTS * POINT_BYTES, job),
   })
-  const results = await workshop.perform(Math.ceil(points.length / POINT_BYTES / JOB_POINTS), jobAt, scope.check)
+  const results = await workshop.perform(Math.ceil(count / JOB_POINTS), jobAt, upload.scope.check)
   const proof = await workshop.performOne({
     task: 'prove',
     key,

@@ -1,17 +1,18 @@
 /** The server's plain HTTP routes: its health, and a directory's manifest, files and queries. */
 
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import type { Evaluator } from '../directory/evaluator.js'
-import { MANIFEST_TYPE, POINT_BYTES } from '../directory/manifest.js'
+import type { Secrets } from '../directory/local.js'
+import { MANIFEST_TYPE, nameIn } from '../directory/manifest.js'
 import type { Workshop } from '../directory/workshop.js'
 import { deadlineError, HushsetError, wrap } from '../errors.js'
 import { inScope, type Scope } from '../scope.js'
-import { busy, type Seat } from './capacity.js'
+import type { Seat } from './capacity.js'
 import type { Catalogue } from './catalogue.js'
 import { type Answer, json, PREFLIGHT, refusal, send, takeToken, whenOver } from './http.js'
 import type { Respond } from './mount.js'
-import { countPoints, evaluate, QUERY_COPIES, readBody } from './query.js'
+import { answerQuery, countPoints } from './query.js'
 import type { Ledger } from './quota.js'
+import { answerSearch } from './search.js'
 import { type House, Visit } from './visit.js'
 
 /** How long a browser may keep a file, and a CDN too. Its name changes with its content. */
@@ -30,9 +31,6 @@ const TYPES: Partial<Record<string, Exchange['details']['type']>> = {
   'directory/evaluate': 'query',
   'directory/search': 'search',
 }
-
-/** A search that would wait longer than this is refused, before a client would give up on it. */
-const LONGEST_WAIT_MS = 15_000
 
 export class Routes {
   readonly #house: House
@@ -102,52 +100,26 @@ export class Routes {
 
   async #serve({ request, route, visit, token, details }: Exchange, scope: Scope): Promise<Answer> {
     // Only a client that was given the manifest knows a file's name. A CDN can then serve it unasked.
-    if (details.type === 'file') return { body: this.#catalogue.file(route.slice(-32)), headers: IMMUTABLE }
+    if (details.type === 'file') return { body: this.#catalogue.file(nameIn(route)), headers: IMMUTABLE }
     visit.checkWelcome()
     const seat = this.#house.capacity.enter(visit.client)
     scope.signal.addEventListener('abort', seat.leave)
     await this.#authorize(visit, token, seat, scope)
     const query = new URLSearchParams(request.url?.split('?')[1])
-    const { key, edition } = this.#catalogue.choose(query.get('publicKey')?.split(','))
+    const choose = (): Secrets => this.#catalogue.choose(query.get('publicKey')?.split(','))
+    const { key, edition } = choose()
     if (details.type === 'manifest')
       return { body: await this.#catalogue.announce(edition), headers: { 'content-type': MANIFEST_TYPE } }
-    if (details.type === 'search') return { body: await this.#search(request, query, visit, seat, scope) }
 
+    const upload = { request, seat, scope, handshakeMs: this.#house.settings.handshakeMs }
+    const more = Number(query.get('more')) || 0
+    if (details.type === 'search')
+      return { body: await answerSearch(upload, query, choose, () => this.#ledger.chargeSearch(visit.client, more)) }
     const count = countPoints(request)
     details.items = count
-    await seat.hold(QUERY_COPIES * POINT_BYTES * count)
-    const points = await readBody(request, count * POINT_BYTES, this.#house.settings.handshakeMs, scope)
-    await this.#ledger.charge(visit.client, count, Number(query.get('more')) || 0)
-    return { body: await evaluate(points, key, this.#workshop, scope) }
-  }
-
-  async #search(
-    request: IncomingMessage,
-    query: URLSearchParams,
-    visit: Visit,
-    seat: Seat,
-    scope: Scope,
-  ): Promise<Uint8Array> {
-    const current = (): Evaluator => {
-      const { evaluator } = this.#catalogue.choose(query.get('publicKey')?.split(','))
-      if (evaluator && evaluator.shape === query.get('shape')) return evaluator
-      throw new HushsetError('MISMATCH', 'The client made its search for another shape of directory.')
+    return {
+      body: await answerQuery(upload, count, key, this.#workshop, () => this.#ledger.charge(visit.client, count, more)),
     }
-    const [{ requestBytes, answerBytes, bundles }, bundle] = [current(), query.get('bundle') ?? '']
-    const length = Number(request.headers['content-length'])
-    if (length > requestBytes) throw new HushsetError('LIMIT_EXCEEDED', `A search has ${requestBytes} bytes.`)
-    if (length !== requestBytes || !/^\d$/.test(bundle) || Number(bundle) >= bundles)
-      throw new HushsetError(
-        'PEER_MISBEHAVED',
-        'A search needs a bundle, and the Content-Length that its shape calls for.',
-      )
-    await seat.hold(2 * (requestBytes + answerBytes))
-    const body = await readBody(request, requestBytes, this.#house.settings.handshakeMs, scope)
-    // An update may have landed meanwhile.
-    const evaluator = current()
-    if (evaluator.waitMs > LONGEST_WAIT_MS) throw busy('too many searches are waiting')
-    const admit = (): Promise<void> => this.#ledger.chargeSearch(visit.client, Number(query.get('more')) || 0)
-    return await evaluator.answer(body, Number(bundle), admit, scope)
   }
 
   async #authorize(visit: Visit, token: string | undefined, seat: Seat, scope: Scope): Promise<void> {

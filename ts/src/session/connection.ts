@@ -1,7 +1,7 @@
 /** Joins a party to a transport, and holds the one error that ends them both. */
 
 import type { Command, Desk, Engine, Party, PartyEvent } from '../engine/types.js'
-import { abortError, deadlineError, HushsetError, ignore } from '../errors.js'
+import { abortError, deadlineError, HushsetError, ignore, wrap } from '../errors.js'
 import { DEFAULT_TIMEOUT_MS } from '../options.js'
 import { MAX_BACKLOG, type Transport } from '../transport/types.js'
 import type { SessionOptions } from '../types.js'
@@ -137,7 +137,8 @@ export class Connection {
         ?.then((desk) => desk.perform(event.bytes))
         .then(
           (bytes) => this.post({ type: 'result', bytes }),
-          (error) => this.fail(error),
+          (error) =>
+            this.fail(wrap(error, 'INTERNAL', "The homomorphic engine did not start. See this error's cause.")),
         )
     } else {
       if (event.type === 'done') {

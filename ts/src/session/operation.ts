@@ -34,6 +34,8 @@ export interface Gate {
   wait(fail: (error: HushsetError) => void): void
   /** Once the peer has announced its size, and before any item is evaluated. */
   admit(peerSize: number, memory: number): Promise<void>
+  /** Whenever the operation gets further. */
+  advance(): void
   end(operation: string, error: HushsetError | undefined): void
 }
 
@@ -70,6 +72,7 @@ export async function exchange<Kept, Result>(
   const fail = (error: HushsetError): void => connection.fail(error)
   const progress = (phase: string, fraction: number): void => {
     timeline.enter(phase)
+    gate?.advance()
     tellProgress(options.onProgress, { phase, fraction }, fail)
   }
   connection.post({ type: 'prepare', request: encodeRequest(call, connection.engine) })

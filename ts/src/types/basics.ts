@@ -24,7 +24,7 @@ export interface SessionOptions<R extends Role = Role> {
   role?: R | undefined
   /** `auto` is the native addon where it loads, and WebAssembly elsewhere. */
   engine?: 'auto' | EngineName | undefined
-  /** The most threads for curve work. By default one for each core, and in a browser at most 8. */
+  /** The most threads for curve work and `fhe`. By default one for each core, and in a browser at most 8. */
   threads?: number | undefined
   /** How long the peer may be silent while we wait for it. 30 seconds by default. */
   timeoutMs?: number | undefined

@@ -4,11 +4,9 @@
 //! payload. The inverted copy exposes a damaged length at once; otherwise we would wait for
 //! bytes that never come.
 
-use crate::limits::{MAX_FRAME, MAX_TOKEN};
+use crate::limits::{FRAME_HEADER as HEADER, MAX_FRAME, MAX_TOKEN};
 use crate::{Error, Result};
 use xxhash_rust::xxh3::xxh3_128_with_seed;
-
-const HEADER: usize = 12;
 
 /// Kinds lie above ASCII, so that text such as an error page fails on its first byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -13,6 +13,13 @@ fn cost(length: usize) -> usize {
     length.max(1024)
 }
 
+/// The most frames that carry nothing, between two of the host's keep-alives or of an operation's frames.
+/// An honest peer sends 200 a second at the very most.
+const MOST_IDLE_FRAMES: usize = 1 << 16;
+
+/// So much of an unfinished frame counts as hearing from the peer.
+const TRICKLE: usize = 1024;
+
 #[derive(Default)]
 pub struct Link {
     reader: Reader,
@@ -33,6 +40,9 @@ pub struct Link {
     pub ending: Option<Error>,
     /// Whether the operation has moved since the last keep-alive.
     pub has_moved: bool,
+    pub idle_frames: usize,
+    /// Bytes since the peer last counted as heard.
+    unheard: usize,
 }
 
 impl Link {
@@ -50,15 +60,25 @@ impl Link {
         self.free(self.window - MAX_FRAME);
     }
 
-    pub fn feed(&mut self, mut bytes: &[u8]) {
+    /// Says whether they count as hearing from the peer.
+    pub fn feed(&mut self, mut bytes: &[u8]) -> bool {
+        self.unheard += bytes.len();
         while self.ending.is_none() && !bytes.is_empty() {
             self.ending = self.read(&mut bytes).err();
         }
         self.has_moved |= self.reader.is_inside_data();
+        let is_heard = self.unheard >= TRICKLE;
+        self.unheard *= usize::from(!is_heard);
+        is_heard
     }
 
     fn read(&mut self, bytes: &mut &[u8]) -> Result<()> {
         let Some(frame) = self.reader.read(bytes)? else { return Ok(()) };
+        self.unheard = TRICKLE;
+        self.idle_frames = if frame.kind.is_sequenced() { 0 } else { self.idle_frames + 1 };
+        if self.idle_frames > MOST_IDLE_FRAMES {
+            return Err(Error::misbehaved("a flood of frames that carry nothing"));
+        }
         match (frame.kind, self.is_peer_open) {
             (Kind::Abort, _) => return Err(Error::from_peer(&frame.payload)),
             (Kind::Open, false) => {

@@ -44,7 +44,7 @@ fn messages_of_any_length_pass_through_a_window_of_one_frame() {
 fn a_peer_cannot_send_past_the_window() {
     for (length, fitting) in [(MAX_FRAME, 4), (1, 4 * MAX_FRAME / 1024)] {
         let (mut link, mut frame) = opened(4 * MAX_FRAME);
-        (0..fitting).for_each(|_| link.feed(&frame(Kind::Data, &vec![0; length])));
+        (0..fitting).for_each(|_| _ = link.feed(&frame(Kind::Data, &vec![0; length])));
         assert_eq!(ending(&link), None);
         link.feed(&frame(Kind::Data, &vec![0; length]));
         assert_eq!(ending(&link), Some(Code::PeerMisbehaved));
@@ -80,7 +80,7 @@ fn a_lost_or_repeated_frame_is_caught() {
     for order in [[0, 2], [0, 0]] {
         let (mut link, mut frame) = opened(0);
         let frames = [0; 3].map(|_| frame(Kind::Data, b"the same"));
-        order.iter().for_each(|&index| link.feed(&frames[index]));
+        order.iter().for_each(|&index| _ = link.feed(&frames[index]));
         assert_eq!(ending(&link), Some(Code::PeerMisbehaved));
     }
 }

@@ -8,7 +8,7 @@ use hushset_kernels::ristretto::Points;
 use zeroize::Zeroizing;
 
 /// Points in one job: a few milliseconds in WebAssembly, and enough to share out the inversion.
-pub const POINTS: usize = 64;
+const POINTS: usize = 64;
 
 /// How a job's points are given.
 #[derive(Clone, Copy)]

@@ -13,6 +13,8 @@ mod table;
 mod tests;
 mod voprf;
 
+pub use entry::OVERHEAD;
+
 use crate::job::{self, Job};
 use crate::{Fields, Result};
 use hushset_kernels::Backend;

@@ -10,6 +10,7 @@ use crate::hashing::{WAYS, bin_count};
 use crate::okvs::Shape;
 use crate::rpmt::Construction;
 use crate::security::STATISTICAL;
+use hushset_kernels::Backend;
 
 /// What the choice depends on. In each pair the receiver comes first.
 #[derive(Clone, Copy)]
@@ -148,7 +149,7 @@ impl Setting {
             (_, Protocol::Vole) => vole(y, x) + sending(record * x),
             (Operation::PrivateId, _) => {
                 let ids = Bill {
-                    multiplications: [3 * y + x, 3 * x + y],
+                    multiplications: self.batched([3 * y + x, 3 * x + y]),
                     flights: 2,
                     ..sending(64 * (x + y))
                 };
@@ -197,6 +198,18 @@ impl Setting {
             Construction::PermutedOprf => ([2 * y, x + y], 64 * y + tag * x),
             _ => ([x + y; 2], 32 * (x + y) + tag * y),
         };
-        Bill { multiplications, symmetric: [0; 2], bytes, flights: 1 }
+        Bill {
+            multiplications: self.batched(multiplications),
+            symmetric: [0; 2],
+            bytes,
+            flights: 1,
+        }
+    }
+
+    /// Those that the kernel does, as so many of the base OTs'. A native peer is taken to have a CPU like ours.
+    fn batched(self, multiplications: [u64; 2]) -> [u64; 2] {
+        let has_ifma = Backend::best().has_ifma();
+        [0, 1]
+            .map(|side| multiplications[side] / if has_ifma && !self.is_wasm[side] { 3 } else { 1 })
     }
 }

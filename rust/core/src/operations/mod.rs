@@ -2,9 +2,9 @@
 //!
 //! Each calls `run.close()` after its last message, and only then assembles its result.
 
+mod by_circuit;
 mod cardinality;
 mod cost;
-mod hidden;
 mod intersect;
 mod lookup;
 mod matches;
@@ -132,7 +132,7 @@ pub async fn perform(run: &mut Context, mut set: Set, plan: Plan) -> Result<Fiel
     let order = if plan.role == Role::Sender { set.items.shuffle(run).await } else { Vec::new() };
     let (set, order) = (&set, &order[..]);
     if let Some(shape) = plan.shape() {
-        return hidden::perform(run, set, order, plan, shape).await;
+        return by_circuit::perform(run, set, order, plan, shape).await;
     }
     match (plan.operation, plan.role) {
         (Operation::Intersect, _) => intersect::perform(run, set, order, plan).await,

@@ -49,7 +49,7 @@ impl Plan {
     }
 
     /// The receiver's size, then the sender's.
-    pub fn sizes_by_role(self) -> [usize; 2] {
+    fn sizes_by_role(self) -> [usize; 2] {
         let Sizes { own, peer, .. } = self.sizes;
         if self.role == Role::Receiver { [own, peer] } else { [peer, own] }
     }

@@ -70,6 +70,7 @@ impl Sender {
             for (number, (keys, sealed)) in keys.chunks(k).zip(sealed.chunks(k / 2)).enumerate() {
                 let (digit, mut sums) =
                     ((*delta >> (k * number)) as usize % (1 << k), Secret::with_capacity(k));
+                trees.number = number;
                 trees.open(digit, keys, sealed, &mut sums);
                 let leaves = trees.grow_punctured(digit, &sums);
                 seeds.extend((0..1 << k).map(|place| leaves[place ^ digit]));
@@ -122,6 +123,7 @@ impl Receiver {
             let (mut trees, mut sealed) = (Trees::new(run, 1 << k), vec![[0; 6]; COLUMNS / 2]);
             for (keys, sealed) in keys.chunks(k).zip(sealed.chunks_mut(ggm::depth(1 << k))) {
                 seeds.extend_from_slice(trees.offer(run.rng.random(), keys, sealed));
+                trees.number += 1;
             }
             run.channel.send(bytemuck::cast_slice(&sealed)).await;
         }

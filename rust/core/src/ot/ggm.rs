@@ -23,6 +23,9 @@ pub type Sums = [Block; 4];
 /// What the sender sends for one level.
 pub type Sealed = [Block; 6];
 
+/// For each tree. It is more than any has levels.
+const TWEAKS: usize = 32;
+
 /// Levels below the root. Each takes two OTs.
 pub fn depth(leaves: usize) -> usize {
     leaves.next_power_of_two().ilog2().div_ceil(2) as usize
@@ -31,6 +34,8 @@ pub fn depth(leaves: usize) -> usize {
 /// Room to grow trees of one size, one after another.
 pub struct Trees {
     children: Children,
+    /// Which tree is meant. Each of its levels, and its pads, have a generator of their own.
+    pub number: usize,
     leaves: usize,
     parents: Secret<Block>,
     nodes: Secret<Block>,
@@ -42,7 +47,14 @@ impl Trees {
     pub fn new(run: &mut Context, leaves: usize) -> Self {
         let room = || Secret::zeros(leaves.next_multiple_of(4));
         let children = Children::new(&mut run.primitives, "tree");
-        Self { children, leaves, parents: room(), nodes: room(), pruned: Zeroizing::default() }
+        Self {
+            children,
+            number: 0,
+            leaves,
+            parents: room(),
+            nodes: room(),
+            pruned: Zeroizing::default(),
+        }
     }
 
     /// Makes the level that has `height` more below it, and gives its families.
@@ -54,7 +66,7 @@ impl Trees {
         *self.pruned =
             if is_root { 0 } else { surplus.iter().fold(*self.pruned, |sum, node| sum ^ node) };
         let families = &mut self.nodes.as_chunks_mut().0[..parents.len()];
-        self.children.expand(parents, families);
+        self.children.expand(TWEAKS * self.number + height, parents, families);
         families
     }
 
@@ -63,9 +75,9 @@ impl Trees {
         sum(self.nodes.as_chunks().0).iter().fold(*self.pruned, |total, sum| total ^ sum)
     }
 
-    fn pads(&mut self, keys: &[Block]) -> Secret<[Block; 4]> {
+    pub(super) fn pads(&mut self, keys: &[Block]) -> Secret<[Block; 4]> {
         let mut pads = Secret::zeros(keys.len());
-        self.children.expand(keys, &mut pads);
+        self.children.expand(TWEAKS * self.number + TWEAKS - 1, keys, &mut pads);
         pads
     }
 

@@ -4,6 +4,7 @@ use crate::Code;
 use crate::bits::bit;
 use crate::context::Context;
 use crate::curve::group::{self, Encoding};
+use crate::suite::Children;
 use crate::suite::Suite;
 use crate::testing::{random_list, run_against, run_alone_in, run_pair};
 use std::collections::HashSet;
@@ -164,14 +165,14 @@ fn a_punctured_tree_has_every_leaf_but_the_chosen_one() {
 
 #[test]
 fn a_level_of_a_tree_keeps_the_sum_on_the_path_from_all_that_the_receiver_holds() {
-    // With one level the sums are the leaves, and the pads are the children of the keys.
+    // With one level the sums are the leaves.
     let mut trees = run_alone_in(Suite::Aes, 1, async |run| ggm::Trees::new(run, 4));
     for position in 0..4 {
         let ((pairs, keys), mut sealed) =
             (ideal_ots(1, (0..2).map(|i| position >> i & 1 == 0)), [[0; 6]]);
         let leaves = trees.offer(77, &pairs, &mut sealed).to_vec();
         let mut known = sealed[0].to_vec();
-        keys.iter().for_each(|&key| known.extend(trees.grow(key)));
+        known.extend(trees.pads(&keys).as_flattened());
         let sum = |subset: usize| {
             (0..known.len()).filter(|i| subset >> i & 1 == 1).fold(0, |sum, i| sum ^ known[i])
         };
@@ -215,14 +216,20 @@ fn the_checks_hash_of_the_choices_is_masked() {
 
 #[test]
 fn a_trees_total_holds_the_node_that_any_position_misses_even_past_the_last_leaf() {
-    let mut family = run_alone_in(Suite::Aes, 1, async |run| ggm::Trees::new(run, 4));
+    let mut children =
+        run_alone_in(Suite::Aes, 1, async |run| Children::new(&mut run.primitives, "tree"));
+    let mut family = |node: Block, height: usize| {
+        let mut family = [[0; 4]];
+        children.expand(height, &[node], &mut family);
+        family[0]
+    };
     for leaves in [16, 17, 32, 94, 250] {
         let depth = ggm::depth(leaves);
         let mut missed = |position: usize| {
             let heights = (0..depth)
                 .rev()
                 .take_while(|height| position >> (2 * height + 2) << (2 * height + 2) < leaves);
-            heights.fold(77, |node, height| family.grow(node)[position >> (2 * height) & 3])
+            heights.fold(77, |node, height| family(node, height)[position >> (2 * height) & 3])
         };
         let all: HashSet<_> = (0..1 << (2 * depth)).map(&mut missed).collect();
         let mut trees = run_alone_in(Suite::Aes, 1, async |run| ggm::Trees::new(run, leaves));
@@ -231,5 +238,22 @@ fn a_trees_total_holds_the_node_that_any_position_misses_even_past_the_last_leaf
         }
         assert_eq!(trees.total(), all.iter().fold(0, |sum, node| sum ^ node));
         assert_eq!(all.len() == leaves, leaves == 16);
+    }
+}
+
+#[test]
+fn one_seed_has_other_children_in_each_tree_and_at_each_level() {
+    for suite in Suite::ALL {
+        let mut seen = HashSet::new();
+        for (leaves, number) in [(4, 0), (4, 1), (4, 32)] {
+            let mut trees = run_alone_in(suite, 1, async |run| ggm::Trees::new(run, leaves));
+            trees.number = number;
+            assert!(trees.grow(77).iter().all(|&leaf| seen.insert(leaf)));
+        }
+        // If the levels had one generator, these would be the leaves of the tree of two levels.
+        let [mut low, mut high] =
+            [4, 16].map(|leaves| run_alone_in(suite, 1, async |run| ggm::Trees::new(run, leaves)));
+        let child = low.grow(77)[0];
+        assert_ne!(low.grow(child), &high.grow(77)[..4]);
     }
 }

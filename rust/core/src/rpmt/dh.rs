@@ -9,7 +9,7 @@ use crate::bits::Bits;
 use crate::context::{Context, SLICE, slices};
 use crate::curve::{Curve, Incoming, Outgoing, group};
 use crate::hashing::sorted::{self, EliasFano};
-use crate::security::tag_bytes;
+use crate::security::tag_bytes_at;
 use hushset_kernels::Block;
 
 /// Step 1, which is the same for both. Gives the hashes of the peer's items under both keys.
@@ -27,7 +27,8 @@ pub async fn swap_points(
 
 pub async fn receive(run: &mut Context, digests: &[Block], peer_size: usize) -> Result<Bits> {
     let theirs = swap_points(run, digests, peer_size).await?;
-    let code = EliasFano::new(digests.len(), tag_bytes(digests.len(), peer_size));
+    let code =
+        EliasFano::new(digests.len(), tag_bytes_at(run.statistical, digests.len(), peer_size));
     let message = run.channel.receive(code.bytes()).await?;
     let own_tags = code.decode(run, message).await?;
     let mut is_member = Bits::zeros(peer_size);
@@ -42,7 +43,7 @@ pub async fn receive(run: &mut Context, digests: &[Block], peer_size: usize) -> 
 
 pub async fn send(run: &mut Context, shuffled: &[Block], peer_size: usize) -> Result<()> {
     let theirs = swap_points(run, shuffled, peer_size).await?;
-    let code = EliasFano::new(peer_size, tag_bytes(shuffled.len(), peer_size));
+    let code = EliasFano::new(peer_size, tag_bytes_at(run.statistical, shuffled.len(), peer_size));
     let message = code.encode(run, &sorted::sort(run, &theirs).await?).await;
     run.channel.send(&message).await;
     Ok(())

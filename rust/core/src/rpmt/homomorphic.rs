@@ -15,14 +15,23 @@ const LOAD: usize = 1 << 16;
 async fn reduce(
     run: &mut Context,
     digests: &[Block],
-    role: usize,
+    is_sender: bool,
     peer_size: usize,
 ) -> Result<(Vec<Block>, [usize; 2])> {
     let task = |name: &str| Fields::default().with_bytes("task", name);
     for digests in digests.chunks(LOAD) {
         run.send_errand(task("load").with_bytes("items", bytemuck::cast_slice(digests))).await;
     }
-    run.send_errand(task("begin").with("role", role).with("peerSize", peer_size)).await;
+    let seed = run.rng.random::<[u8; 32]>();
+    run.send_errand(
+        task("begin")
+            .with("isSender", is_sender)
+            .with("peerSize", peer_size)
+            .with_bytes("seed", seed),
+    )
+    .await;
+    // The two stages share the chance of a false match.
+    run.statistical += 1;
     let mut message = Vec::new();
     run.part(0, 2);
     loop {
@@ -44,7 +53,7 @@ async fn reduce(
 }
 
 pub async fn receive(run: &mut Context, digests: &[Block], peer_size: usize) -> Result<Bits> {
-    let (tags, [peer_tags, each]) = reduce(run, digests, 0, peer_size).await?;
+    let (tags, [peer_tags, each]) = reduce(run, digests, false, peer_size).await?;
     let (by_tag, mut is_member) =
         (dh::receive(run, &tags, peer_tags).await?, Bits::zeros(peer_size));
     (0..peer_tags).filter(|&tag| by_tag.get(tag)).for_each(|tag| is_member.set(tag / each));
@@ -52,6 +61,6 @@ pub async fn receive(run: &mut Context, digests: &[Block], peer_size: usize) -> 
 }
 
 pub async fn send(run: &mut Context, shuffled: &[Block], peer_size: usize) -> Result<()> {
-    let (tags, [peer_tags, _]) = reduce(run, shuffled, 1, peer_size).await?;
+    let (tags, [peer_tags, _]) = reduce(run, shuffled, true, peer_size).await?;
     dh::send(run, &tags, peer_tags).await
 }

@@ -23,14 +23,15 @@ pub async fn receive(run: &mut Context, digests: &[Block], peer_size: usize) -> 
     let own = sorted::sort(run, &curve.hash(run, &points, None).await).await?;
 
     let length = tag_bytes(digests.len(), peer_size);
-    let mut is_member = Bits::zeros(peer_size);
+    let (mut is_member, mut is_met) = (Bits::zeros(peer_size), Bits::zeros(own.len()));
     for places in slices(peer_size, ROUND) {
         let tags = run.channel.receive(places.len() * length).await?;
         for (place, tag) in places.zip(tags.chunks(length)) {
-            is_member.put(
-                place,
-                own.binary_search_by(|hash| hash.to_be_bytes()[..length].cmp(tag)).is_ok(),
-            );
+            // A tag that came 2^i times would write its bit into the count. To refuse it would tell the sender too.
+            if let Ok(found) = own.binary_search_by(|hash| hash.to_be_bytes()[..length].cmp(tag)) {
+                is_member.put(place, !is_met.get(found));
+                is_met.set(found);
+            }
         }
         run.checkpoint().await;
     }

@@ -93,3 +93,13 @@ fn what_each_party_sends_of_its_items_is_under_a_fresh_key() {
         assert_ne!(from_sender[0], from_sender[1], "{construction:?}");
     }
 }
+
+#[test]
+fn an_item_that_the_sender_repeats_counts_once() {
+    let (construction, digests) = (Construction::PermutedOprf, random_list::<Block>(1, 1));
+    let receive = async |run: &mut Context| construction.receive(run, &digests, 8).await.unwrap();
+    let (bits, _) = run_pair(Suite::Aes, 1, receive, async |run| {
+        construction.send(run, &[digests[0]; 8], 1).await
+    });
+    assert_eq!(bits.count_ones(), 1);
+}

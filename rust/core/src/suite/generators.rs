@@ -1,29 +1,32 @@
 //! Generators for silent VOLE: of a tree's nodes, and of a code's public bits.
 
 use super::{Primitives, PseudorandomCode, Suite};
-use hushset_kernels::{Block, aes, chacha};
+use hushset_kernels::{Backend, Block, aes, chacha};
 
 /// From a secret seed to its four children, which do not give it away.
-pub enum Children {
-    Aes(Box<aes::Quadrupler>),
-    ChaCha(chacha::Prf),
+pub struct Children {
+    keys: [Block; 4],
+    backend: Backend,
+    /// Present in the `aes` suite.
+    aes: Option<Box<aes::Quadrupler>>,
 }
 
 impl Children {
     pub fn new(primitives: &mut Primitives, domain: &'static str) -> Self {
         let keys = [(); 4].map(|()| primitives.short_key(domain));
-        match primitives.suite {
-            Suite::Aes => Self::Aes(Box::new(aes::Quadrupler::new(keys))),
-            Suite::ChaCha => Self::ChaCha(chacha::Prf::of_seeds(primitives.backend, keys[0])),
-        }
+        let aes = (primitives.suite == Suite::Aes).then(|| Box::new(aes::Quadrupler::new(keys)));
+        Self { keys, backend: primitives.backend, aes }
     }
 
-    pub fn expand(&mut self, seeds: &[Block], children: &mut [[Block; 4]]) {
-        match self {
-            Self::Aes(generator) => generator.evaluate(seeds, children),
-            Self::ChaCha(generator) => {
-                generator.evaluate(seeds, bytemuck::cast_slice_mut(children))
-            }
+    /// Each `tweak` gives a generator of its own, so that a guess at a seed can be tried against only one.
+    pub fn expand(&mut self, tweak: usize, seeds: &[Block], children: &mut [[Block; 4]]) {
+        let keys = self.keys.map(|key| key ^ tweak as Block);
+        if let Some(generator) = &mut self.aes {
+            generator.rekey(keys);
+            generator.evaluate(seeds, children);
+        } else {
+            chacha::Prf::of_seeds(self.backend, keys[0])
+                .evaluate(seeds, bytemuck::cast_slice_mut(children));
         }
     }
 }

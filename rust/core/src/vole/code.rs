@@ -2,6 +2,9 @@
 //! at 7×24. Half of the noise passes through. The other half is convolved twice, and each output adds
 //! seven of its cells.
 //!
+//! Each output also adds the convolved cell in its own place, which libOTe does not. Seven random picks miss one cell
+//! in e^7, so that hundreds of sums of outputs would be sums of the first half alone, and open to the attack below.
+//!
 //! With field noise the convolution also multiplies by x, which generates the field. If it only added,
 //! the 128 bit planes of A would be 128 words with one noise support, and linear algebra would find it.
 
@@ -16,12 +19,14 @@ const PASSES: usize = 2;
 pub struct Code {
     cells: Cells,
     words: PublicWords,
+    /// Blocks of the instance that are expanded.
+    done: usize,
 }
 
 impl Code {
     pub fn new(run: &mut Context, width: usize, scalars: Scalars, seed: Block) -> Self {
         let words = PublicWords::new(&mut run.primitives, "VOLE code", seed);
-        Self { cells: Cells { width, is_scaled: scalars == Scalars::Field }, words }
+        Self { cells: Cells { width, is_scaled: scalars == Scalars::Field }, words, done: 0 }
     }
 
     pub async fn convolve(&mut self, run: &Context, blocks: &mut [Block]) {
@@ -38,5 +43,8 @@ impl Code {
     pub fn expand(&mut self, mixed: &[Block], outputs: &mut [Block]) {
         let picks = self.words.draw(PICKS * outputs.len() / self.cells.width);
         self.cells.expand(mixed, picks.as_chunks().0, outputs);
+        let own = &mixed[self.done..][..outputs.len()];
+        outputs.iter_mut().zip(own).for_each(|(output, cell)| *output ^= cell);
+        self.done = (self.done + outputs.len()) % mixed.len();
     }
 }

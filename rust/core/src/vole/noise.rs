@@ -34,6 +34,7 @@ pub async fn send(run: &mut Context, shape: Shape, base: &base::Sender) -> Noise
     let (mut sealed, mut totals) = (vec![[0; 6]; BATCH * depth], [0; BATCH]);
     for batch in slices(shape.trees(), BATCH) {
         for (tree, sealed) in batch.zip(sealed.chunks_mut(depth)) {
+            trees.number = tree;
             trees.offer(roots[tree], &base.keys[2 * depth * tree..][..2 * depth], sealed);
             totals[tree % BATCH] = trees.total() ^ base.shares[tree];
         }
@@ -52,6 +53,7 @@ pub async fn receive(run: &mut Context, shape: Shape, mut base: base::Receiver) 
             (message.as_chunks().0, &message[BATCH * 6 * depth..]);
         for (tree, sealed) in batch.zip(sealed.chunks(depth)) {
             let keys = &base.keys[2 * depth * tree..][..2 * depth];
+            trees.number = tree;
             trees.open(base.positions[tree] as usize, keys, sealed, &mut sums);
             base.shares[tree] ^= totals[tree % BATCH];
         }
@@ -69,6 +71,7 @@ impl Noise {
     /// Sets the cells under one tree.
     #[inline(never)]
     pub fn write(&mut self, tree: usize, cells: &mut [Block]) {
+        self.trees.number = tree;
         match &self.knowledge {
             Knowledge::Roots(roots) => cells.copy_from_slice(self.trees.grow(roots[tree])),
             Knowledge::Punctured { base, sums } => {

@@ -214,3 +214,29 @@ fn a_receiver_that_knows_every_leaf_of_a_pruned_tree_cannot_unmask_the_senders_s
         assert!(!messages.contains(&leaves.iter().fold(share, |sum, leaf| sum ^ leaf)));
     }
 }
+
+#[test]
+fn almost_no_sum_of_outputs_is_free_of_the_convolved_half() {
+    // Row i has the cells that output i adds. With only the random picks, about 15 dimensions would be lost.
+    const CELLS: usize = 1 << 14;
+    let mut rows = vec![[0 as Block; CELLS / 128]; CELLS];
+    for word in 0..CELLS / 128 {
+        let (mut mixed, mut outputs) = (vec![0; CELLS], vec![0; CELLS]);
+        (0..128).for_each(|bit| mixed[128 * word + bit] = 1 << bit);
+        run_alone(1, async |run| {
+            let mut code = Code::new(run, 1, Scalars::Bits, 5);
+            outputs.chunks_mut(CELLS / 128).for_each(|outputs| code.expand(&mixed, outputs));
+        });
+        rows.iter_mut().zip(outputs).for_each(|(row, bits)| row[word] = bits);
+    }
+    for cell in 0..CELLS {
+        let has = |row: &[Block; CELLS / 128]| row[cell / 128] >> (cell % 128) & 1 == 1;
+        let Some(pivot) = rows.iter().position(has).map(|place| rows.swap_remove(place)) else {
+            continue;
+        };
+        for row in rows.iter_mut().filter(|row| has(row)) {
+            row.iter_mut().zip(&pivot).skip(cell / 128).for_each(|(word, other)| *word ^= other);
+        }
+    }
+    assert!(rows.len() <= 4, "{} dimensions are lost", rows.len());
+}

@@ -70,7 +70,7 @@ fn operations_follow_one_another_however_the_stream_is_cut() {
                 .into_iter()
                 .for_each(|side| parties[side].start(&mut runs[side], side));
             let exchange = exchange(&mut runs, |_, _, bytes, peer| {
-                bytes.chunks(piece).for_each(|part| peer.feed(part))
+                bytes.chunks(piece).for_each(|part| _ = peer.feed(part))
             });
             assert_eq!(
                 exchange.report(RECEIVER).bytes("marks").unwrap(),

@@ -1,7 +1,7 @@
 //! A result is whole or absent, whatever happens to the bytes.
 
 use crate::harness::*;
-use hushset_core::{Code, Run, Step};
+use hushset_core::{Code, Fields, Run, Step};
 
 fn parties() -> (Party, Party) {
     (Party::numbered(0..60).with("reveal", "both"), Party::numbered(30..90).with("reveal", "both"))
@@ -138,7 +138,7 @@ fn only_a_party_that_is_getting_somewhere_keeps_the_link_alive() {
 
     let mut runs = started(Some(1), &Party::default(), &Party::default());
     exchange(&mut runs, |side, offset, bytes, peer| {
-        peer.feed(if side == SENDER && offset > 300 { &[] } else { &bytes })
+        peer.feed(if side == SENDER && offset > 300 { &[] } else { &bytes });
     });
     assert!(sends_keep_alive(&mut runs[RECEIVER]), "has computed");
     assert!(!sends_keep_alive(&mut runs[RECEIVER]), "only waiting");
@@ -168,5 +168,35 @@ fn damage_to_any_message_of_vole_is_an_error_and_never_a_short_result() {
                 [Code::PeerMisbehaved; 2]
             );
         }
+    }
+}
+
+#[test]
+fn a_flood_of_keep_alives_is_refused_but_not_a_long_wait_with_many() {
+    let mut runs = runs(Some(1), 0);
+    exchange(&mut runs, faithfully);
+    runs[SENDER].prepare(&Fields::default().encode());
+    runs[SENDER].keep_alive();
+    let Step::Send(alive) = runs[SENDER].step() else { panic!("it is reading its input") };
+    for _ in 0..4 {
+        runs[RECEIVER].feed(&alive.repeat(30_000));
+        runs[RECEIVER].keep_alive();
+        assert_eq!(runs[RECEIVER].step(), Step::NeedInput);
+    }
+    runs[RECEIVER].feed(&alive.repeat(70_000));
+    assert_eq!(exchange(&mut runs, faithfully).codes(), [Code::PeerMisbehaved; 2]);
+}
+
+#[test]
+fn a_whole_frame_or_a_kilobyte_ends_a_silence_and_a_trickle_does_not() {
+    let (receiver, sender) = parties();
+    let (sent, mut run) = (&perform(1, &receiver, &sender).sent[SENDER], Run::default());
+    for frame in frames(sent).into_iter().take_while(|frame| frame[0] != END) {
+        let heard: Vec<_> =
+            (1..=frame.len()).filter(|&end| run.feed(&frame[end - 1..end])).collect();
+        assert_eq!(
+            heard,
+            (1024..frame.len()).step_by(1024).chain([frame.len()]).collect::<Vec<_>>()
+        );
     }
 }

@@ -165,7 +165,7 @@ fn a_proposal_names_the_operation_and_leaves_it_to_be_run() {
     let mut proposals = Vec::new();
     loop {
         match runs[SENDER].step() {
-            Step::Send(bytes) => runs[RECEIVER].feed(&bytes),
+            Step::Send(bytes) => _ = runs[RECEIVER].feed(&bytes),
             Step::Proposal(operation) => proposals.push(operation),
             Step::NeedInput => break,
             _ => {}

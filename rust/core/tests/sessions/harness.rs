@@ -1,4 +1,5 @@
 use hushset_core::{Code, Error, Fields, Packed, Run, Step};
+use hushset_fhe::Desk;
 use std::collections::HashSet;
 
 pub const RECEIVER: usize = 0;
@@ -10,6 +11,7 @@ pub const END: u8 = 0xfa;
 #[derive(Clone, Default)]
 pub struct Party {
     pub options: Vec<(&'static str, String)>,
+    pub circuit: Option<Vec<u8>>,
     pub items: Vec<Vec<u8>>,
     pub values: Vec<Vec<u8>>,
     pub is_text: bool,
@@ -48,6 +50,9 @@ impl Party {
             if request.bytes(name).is_none() {
                 request = request.with(name, default);
             }
+        }
+        if let Some(circuit) = &self.circuit {
+            request = request.with_bytes("circuit", circuit.clone());
         }
         run.prepare(&request.encode());
         self.items.chunks(50_000).for_each(|batch| run.add_items(pack(batch, self.is_text)));
@@ -137,7 +142,7 @@ pub fn exchange(
     mut deliver: impl FnMut(usize, usize, Vec<u8>, &mut Run),
 ) -> Exchange {
     let mut exchange = Exchange::default();
-    let mut has_moved = true;
+    let (mut has_moved, mut desks) = (true, [Desk::default(), Desk::default()]);
     while std::mem::take(&mut has_moved) {
         for side in [RECEIVER, SENDER] {
             while exchange.outcomes[side].is_none() {
@@ -154,7 +159,13 @@ pub fn exchange(
                         runs[side].finish_job(hushset_core::perform_job(&job));
                     }
                     Step::Opened(_) | Step::Proposal(_) | Step::Demand(_) => {}
-                    Step::Errand(_) => unreachable!("no party here has a desk"),
+                    Step::Errand(job) => {
+                        let result = desks[side].perform(&job, 1);
+                        match Fields::decode(&result).unwrap().text("code") {
+                            Some(code) => runs[side].abort(Code::from_name(code), None),
+                            None => runs[side].finish_errand(result),
+                        }
+                    }
                     Step::Done(report) => exchange.outcomes[side] = Some(Ok(report)),
                     Step::Failed(error) => exchange.outcomes[side] = Some(Err(error)),
                 }

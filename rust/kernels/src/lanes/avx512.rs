@@ -6,7 +6,7 @@
 
 use super::{Lanes, Reals, Words, reals};
 use crate::backend::Kernel;
-use crate::ristretto::field::{self, Limbs};
+use crate::ristretto::doubles::{self, Limbs};
 use std::arch::x86_64::*;
 
 #[target_feature(enable = "avx512f")]

@@ -12,7 +12,7 @@ pub mod portable;
 #[cfg(target_feature = "simd128")]
 pub mod simd128;
 
-use crate::ristretto::field::Limbs;
+use crate::ristretto::doubles::Limbs;
 use crate::{Block, Line};
 
 /// Lanes in the widest vector.
@@ -80,13 +80,13 @@ macro_rules! reals {
         $(#[$features])*
         #[inline(never)]
         fn product(a: &Limbs<Doubles>, b: &Limbs<Doubles>) -> Limbs<Doubles> {
-            field::product(a, b)
+            doubles::product(a, b)
         }
 
         $(#[$features])*
         #[inline(never)]
         fn square(a: &Limbs<Doubles>) -> Limbs<Doubles> {
-            field::square(a)
+            doubles::square(a)
         }
 
         // SAFETY: as for the backend's other vector. A register is `$count` doubles, with any bits.

@@ -1,7 +1,7 @@
 //! Four lanes in plain Rust, which the compiler turns into SSE2 or NEON where it can.
 
 use super::{Lanes, Reals, reals};
-use crate::ristretto::field::{self, Limbs};
+use crate::ristretto::doubles::{self, Limbs};
 
 #[derive(Clone, Copy)]
 pub struct Portable([u32; 4]);

@@ -1,7 +1,7 @@
 //! Four lanes in WebAssembly SIMD.
 
 use super::{Lanes, Reals, reals};
-use crate::ristretto::field::{self, Limbs};
+use crate::ristretto::doubles::{self, Limbs};
 use std::arch::wasm32::*;
 
 #[derive(Clone, Copy)]

@@ -1,9 +1,8 @@
 //! ristretto255's decoding, map from uniform bytes, and encoding: RFC 9496, section 4.
 
 use super::Encoding;
-use super::field::{Element, Flags, Words};
+use super::field::{Element, Field, Flags, Words};
 use super::point::{D, Point};
-use crate::lanes::Reals;
 
 /// √−1, √(−d − 1) and 1/√(−1 − d), with the RFC's signs.
 const SQRT_M1: Words =
@@ -19,7 +18,7 @@ fn either(first: Flags, second: Flags) -> Flags {
 
 /// Whether u/v is a square, and the non-negative root of it or else of √−1·u/v.
 #[inline(always)]
-fn root_of_ratio<R: Reals>(u: &Element<R>, v: &Element<R>) -> (Flags, Element<R>) {
+fn root_of_ratio<F: Field>(u: &Element<F>, v: &Element<F>) -> (Flags, Element<F>) {
     let (i, v_cubed) = (Element::from_words(&[SQRT_M1]), &v.square() * v);
     let root = &(u * &v_cubed) * &(&(u * v) * &v_cubed.square()).power();
     let check = v * &root.square();
@@ -30,7 +29,7 @@ fn root_of_ratio<R: Reals>(u: &Element<R>, v: &Element<R>) -> (Flags, Element<R>
 
 /// Gives nothing if any encoding is invalid or is the identity's.
 #[inline(always)]
-pub fn decode<R: Reals>(encodings: &[Encoding]) -> Option<Point<R>> {
+pub fn decode<F: Field>(encodings: &[Encoding]) -> Option<Point<F>> {
     let given: Vec<Words> = encodings.iter().map(|&encoding| bytemuck::cast(encoding)).collect();
     let (s, one) = (Element::from_words(&given), Element::small(1));
     let ss = s.square();
@@ -55,7 +54,7 @@ pub fn decode<R: Reals>(encodings: &[Encoding]) -> Option<Point<R>> {
 
 /// The sum of the Elligator images of each input's two halves.
 #[inline(always)]
-pub fn from_uniform<R: Reals>(inputs: &[[u8; 64]]) -> Point<R> {
+pub fn from_uniform<F: Field>(inputs: &[[u8; 64]]) -> Point<F> {
     let (d, mut images) = (Element::from_words(&[D]), Vec::with_capacity(2));
     for half in 0..2 {
         let given: Vec<_> =
@@ -66,8 +65,9 @@ pub fn from_uniform<R: Reals>(inputs: &[[u8; 64]]) -> Point<R> {
 }
 
 #[inline(always)]
-fn elligator<R: Reals>(t: &Element<R>, d: &Element<R>) -> Point<R> {
-    let (one, minus_one) = (Element::small(1), Element::small(-1));
+fn elligator<F: Field>(t: &Element<F>, d: &Element<F>) -> Point<F> {
+    let one = Element::small(1);
+    let minus_one = -&one;
     let r = &Element::from_words(&[SQRT_M1]) * &t.square();
     let u = &(&r + &one) * &(&one - &d.square());
     let v = &(&minus_one - &(&r * d)) * &(&r + d);
@@ -83,7 +83,7 @@ fn elligator<R: Reals>(t: &Element<R>, d: &Element<R>) -> Point<R> {
 /// Encodes 2P for each P other than the identity. With 2P = (e/f, g/h), the square root in the
 /// RFC's encoding is a ratio of these four, so only 1/efgh is needed, and a batch can share that.
 #[inline(always)]
-pub fn encode_doubles<R: Reals>(points: &[Point<R>]) -> Vec<Encoding> {
+pub fn encode_doubles<F: Field>(points: &[Point<F>]) -> Vec<Encoding> {
     let (d, i) = (Element::from_words(&[D]), Element::from_words(&[SQRT_M1]));
     let unrotated = Element::from_words(&[INVSQRT_A_MINUS_D]);
     let (mut doubles, mut product) = (Vec::with_capacity(points.len()), Element::small(1));
@@ -94,9 +94,9 @@ pub fn encode_doubles<R: Reals>(points: &[Point<R>]) -> Vec<Encoding> {
         doubles.push([e, f, g, h, eg, fh, product]);
         product = &(&product * &eg) * &fh;
     }
-    let (mut inverse, mut encodings) = (product.inverse(), vec![[0; 32]; points.len() * R::COUNT]);
+    let (mut inverse, mut encodings) = (product.inverse(), vec![[0; 32]; points.len() * F::LANES]);
     for ([e, f, g, h, eg, fh, earlier], lanes) in
-        doubles.iter().zip(encodings.chunks_mut(R::COUNT)).rev()
+        doubles.iter().zip(encodings.chunks_mut(F::LANES)).rev()
     {
         let own_inverse = &inverse * earlier;
         inverse = &(&inverse * eg) * fh;

@@ -1,17 +1,21 @@
 //! Many ristretto255 points times secret scalars, one point per lane (RFC 9496).
 //!
-//! The field is held in doubles. WebAssembly has no wide integer product, but it does multiply two
-//! doubles at once, and AVX-512 eight. Every sum and product is exact, so all backends agree.
+//! The field is held in 51-bit integers where the CPU has AVX-512 IFMA, and otherwise in doubles: WebAssembly
+//! has no wide integer product, but it does multiply two doubles at once. All backends give the same bytes.
 //!
 //! No branch or address depends on a scalar or on a valid point.
 
 mod codec;
-pub(crate) mod field;
+pub(crate) mod doubles;
+mod field;
+#[cfg(target_arch = "x86_64")]
+mod ifma;
 mod point;
 
 use crate::Backend;
 use crate::backend::Kernel;
-use crate::lanes::{Lanes, Reals};
+use crate::lanes::Lanes;
+use field::{Field, MAX_POINTS};
 use point::{Digits, Point};
 use zeroize::Zeroizing;
 
@@ -47,6 +51,11 @@ pub fn multiply_and_double(
     points: Points,
 ) -> Option<Vec<Encoding>> {
     assert!(scalars.len() == 1 || scalars.len() == points.count());
+    #[cfg(target_arch = "x86_64")]
+    if backend.has_ifma() {
+        // SAFETY: the backend has just said that the CPU has the instructions.
+        return unsafe { ifma::multiply(scalars, points) };
+    }
     let mut products = None;
     backend.run(Multiply { scalars, points, products: &mut products });
     products
@@ -56,8 +65,8 @@ pub fn multiply_and_double(
 /// scalar repeat it.
 #[inline(never)]
 fn signed_digits(scalars: &[[u8; 32]]) -> Zeroizing<[Digits; 64]> {
-    let mut digits = Zeroizing::new([[0; 8]; 64]);
-    for lane in 0..8 {
+    let mut digits = Zeroizing::new([[0; MAX_POINTS]; 64]);
+    for lane in 0..MAX_POINTS {
         let (scalar, mut carry) = (&scalars[lane.min(scalars.len() - 1)], 0);
         for (place, lanes) in digits.iter_mut().enumerate() {
             let value = (scalar[place / 2] >> (4 * (place % 2)) & 15) as i8 + carry;
@@ -77,16 +86,16 @@ struct Multiply<'a> {
 impl Kernel for Multiply<'_> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        *self.products = multiply::<V::Reals>(self.scalars, self.points);
+        *self.products = multiply::<doubles::Sum<V::Reals>>(self.scalars, self.points);
     }
 }
 
 #[inline(always)]
-fn multiply<R: Reals>(scalars: &[[u8; 32]], points: Points) -> Option<Vec<Encoding>> {
-    let (count, mut digits) = (points.count(), Zeroizing::new([[0; 8]; 64]));
-    let mut products: Vec<Point<R>> = Vec::with_capacity(count.div_ceil(R::COUNT));
-    for first in (0..count).step_by(R::COUNT) {
-        let lanes = first..count.min(first + R::COUNT);
+fn multiply<F: Field>(scalars: &[[u8; 32]], points: Points) -> Option<Vec<Encoding>> {
+    let (count, mut digits) = (points.count(), Zeroizing::new([[0; MAX_POINTS]; 64]));
+    let mut products: Vec<Point<F>> = Vec::with_capacity(count.div_ceil(F::LANES));
+    for first in (0..count).step_by(F::LANES) {
+        let lanes = first..count.min(first + F::LANES);
         if first < scalars.len() {
             digits = signed_digits(&scalars[first..]);
         }

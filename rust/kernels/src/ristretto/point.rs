@@ -1,38 +1,37 @@
 //! Points of the curve −x² + y² = 1 + d·x²·y², in the extended coordinates of Hisil, Wong, Carter and
 //! Dawson (2008). The formulas are complete: no point is a special case.
 
-use super::field::{Element, Words};
-use crate::lanes::Reals;
+use super::field::{Element, Field, MAX_POINTS, Words};
 
 /// d = −121665/121666.
 pub const D: Words =
     [0x75eb_4dca_1359_78a3, 0x0070_0a4d_4141_d8ab, 0x8cc7_4079_7779_e898, 0x5203_6cee_2b6f_fe73];
 
 /// (x/z, y/z), with t = x·y/z.
-pub struct Point<R> {
-    pub x: Element<R>,
-    pub y: Element<R>,
-    pub z: Element<R>,
-    pub t: Element<R>,
+pub struct Point<F> {
+    pub x: Element<F>,
+    pub y: Element<F>,
+    pub z: Element<F>,
+    pub t: Element<F>,
 }
 
 /// A point made ready to be added: y + x, y − x, 2z and 2d·t.
-pub type Addend<R> = [Element<R>; 4];
+pub type Addend<F> = [Element<F>; 4];
 
 /// One signed digit for each lane.
-pub type Digits = [i8; 8];
+pub type Digits = [i8; MAX_POINTS];
 
 /// A sum or a double before its last products: the point (e/g, h/f).
-struct Pending<R> {
-    e: Element<R>,
-    f: Element<R>,
-    g: Element<R>,
-    h: Element<R>,
+struct Pending<F> {
+    e: Element<F>,
+    f: Element<F>,
+    g: Element<F>,
+    h: Element<F>,
 }
 
-impl<R: Reals> Pending<R> {
+impl<F: Field> Pending<F> {
     #[inline(always)]
-    fn finish(&self) -> Point<R> {
+    fn finish(&self) -> Point<F> {
         let Self { e, f, g, h } = self;
         Point { x: e * f, y: g * h, z: f * g, t: e * h }
     }
@@ -49,7 +48,7 @@ impl<R: Reals> Pending<R> {
     }
 
     #[inline(always)]
-    fn set_sum(&mut self, point: &Point<R>, [sum, difference, z2, t2d]: &Addend<R>) {
+    fn set_sum(&mut self, point: &Point<F>, [sum, difference, z2, t2d]: &Addend<F>) {
         let (a, b) = (&(&point.y - &point.x) * difference, &(&point.y + &point.x) * sum);
         let (c, d) = (&point.t * t2d, &point.z * z2);
         self.e = &b - &a;
@@ -69,14 +68,14 @@ impl<R: Reals> Pending<R> {
     }
 }
 
-impl<R: Reals> Point<R> {
+impl<F: Field> Point<F> {
     #[inline(always)]
-    pub fn addend(&self, d: &Element<R>) -> Addend<R> {
+    pub fn addend(&self, d: &Element<F>) -> Addend<F> {
         [&self.y + &self.x, &self.y - &self.x, &self.z + &self.z, &self.t * &(d + d)]
     }
 
     #[inline(always)]
-    pub fn plus(&self, other: &Addend<R>) -> Self {
+    pub fn plus(&self, other: &Addend<F>) -> Self {
         let mut sum = Pending::identity();
         sum.set_sum(self, other);
         sum.finish()
@@ -107,35 +106,35 @@ impl<R: Reals> Point<R> {
 
 /// The multiple for a signed digit. Negating a point exchanges y + x with y − x, and negates t.
 #[inline(always)]
-fn look_up<R: Reals>(table: &[Addend<R>], digits: Digits) -> Addend<R> {
-    let (mut flags, mut chosen) = ([0; 8], [[0.0; 8]; 9]);
-    for lane in 0..R::COUNT {
+fn look_up<F: Field>(table: &[Addend<F>], digits: Digits) -> Addend<F> {
+    let (mut flags, mut chosen) = ([0; MAX_POINTS], [[0; MAX_POINTS]; 9]);
+    for lane in 0..F::LANES {
         // Hidden from the optimiser, which would be free to branch on a value that it knew to be a bit.
         let digit = digits[lane].cast_unsigned();
         flags[lane] = std::hint::black_box(digit >> 7);
         let magnitude = (digit ^ flags[lane].wrapping_neg()).wrapping_add(flags[lane]);
         for (count, lanes) in (0..).zip(&mut chosen) {
-            lanes[lane] = std::hint::black_box(u8::from(count == magnitude)).into();
+            lanes[lane] = std::hint::black_box(u8::from(count == magnitude));
         }
     }
-    let mut weights = [R::splat(0.0); 9];
-    for (weight, lanes) in weights.iter_mut().zip(&chosen) {
-        *weight = R::load(lanes);
+    let mut masks = [F::mask(chosen[0]); 9];
+    for count in 1..9 {
+        masks[count] = F::mask(chosen[count]);
     }
-    let (sum, difference) = (pick(table, 0, &weights), pick(table, 1, &weights));
+    let (sum, difference) = (pick(table, 0, &masks), pick(table, 1, &masks));
     [
         sum.replace_if(flags, &difference),
         difference.replace_if(flags, &sum),
-        pick(table, 2, &weights),
-        pick(table, 3, &weights).negate_if(flags),
+        pick(table, 2, &masks),
+        pick(table, 3, &masks).negate_if(flags),
     ]
 }
 
 #[inline(always)]
-fn pick<R: Reals>(table: &[Addend<R>], part: usize, weights: &[R; 9]) -> Element<R> {
-    let mut options = [(&table[0][part], weights[0]); 9];
+fn pick<F: Field>(table: &[Addend<F>], part: usize, masks: &[F::Mask; 9]) -> Element<F> {
+    let mut options = [(&table[0][part].0, masks[0]); 9];
     for count in 1..9 {
-        options[count] = (&table[count][part], weights[count]);
+        options[count] = (&table[count][part].0, masks[count]);
     }
-    Element::blend(&options)
+    Element(F::blend(&options))
 }

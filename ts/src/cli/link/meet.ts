@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { WebSocket, WebSocketServer } from 'ws'
 import type { Engine } from '../../engine/types.js'
 import { HushsetError, ignore } from '../../errors.js'
+import { DEFAULT_HANDSHAKE_MS } from '../../options.js'
 import { addressOf, listen } from '../../server/mount.js'
 import { Connection } from '../../session/connection.js'
 import { joinedTransports } from '../../transport/memory.js'
@@ -16,7 +17,6 @@ import { inform, say, warn } from '../terminal.js'
 import { type Door, isToken, type Target } from './access.js'
 import { decodeNote, encodeNote, type Note } from './note.js'
 
-const HANDSHAKE_MS = 10_000
 const DEFAULT_WAIT_MS = 600_000
 const RETRY_MS = 250
 const MOST_STRANGERS = 256
@@ -94,7 +94,7 @@ export function shownAddress(url: string, { host }: Door): string {
  * waiting. The first to give the token is the one; any other is turned away.
  */
 export async function meetFirst(door: Door, engine: Engine, flags: Flags): Promise<Meet> {
-  const server = await listen({ ...door, handshakeMs: HANDSHAKE_MS })
+  const server = await listen({ ...door, handshakeMs: DEFAULT_HANDSHAKE_MS })
   const sockets = new WebSocketServer({ ...SOCKET_OPTIONS, noServer: true, clientTracking: false })
   const ready = once(server, 'ready') as Promise<[Note]>
   server.maxConnections = MOST_STRANGERS
@@ -107,7 +107,7 @@ export async function meetFirst(door: Door, engine: Engine, flags: Flags): Promi
     const isPageAllowed =
       origin === undefined || flags.origins?.some((allowed) => allowed === '*' || allowed === origin)
     if (!isPageAllowed) throw new HushsetError('UNAUTHORIZED', 'It is a web page that --origins does not list.')
-    const opened = await connection.within(HANDSHAKE_MS, () => connection.expect('opened'))
+    const opened = await connection.within(DEFAULT_HANDSHAKE_MS, () => connection.expect('opened'))
     if (!isToken(door.token, opened.token)) throw new HushsetError('UNAUTHORIZED', 'Its token is wrong or missing.')
     if (!server.listening) throw new HushsetError('RATE_LIMITED', 'Another peer came first.')
     const peerNote = decodeNote(opened.note, note.operation)

@@ -5,7 +5,7 @@
 
 import { parseJson } from '../../directory/manifest.js'
 import { HushsetError } from '../../errors.js'
-import { wholeNumber } from '../../options.js'
+import { MAX_VALUE_COLUMNS, wholeNumber } from '../../options.js'
 import { MAX_SCALE } from '../input/amounts.js'
 
 export const MAX_BUCKETS = 1024
@@ -38,7 +38,7 @@ export function decodeNote(text: string, operation: string): Note | undefined {
     !wholeNumber(1, MAX_BUCKETS)(buckets) &&
     !wholeNumber(0, MAX_SCALE)(scale) &&
     Array.isArray(values) &&
-    !wholeNumber(1, 1024)(values.length) &&
+    !wholeNumber(1, MAX_VALUE_COLUMNS)(values.length) &&
     values.every((name) => typeof name === 'string') &&
     typeof nonce === 'string' &&
     /^[0-9a-f]{32}$/.test(nonce)

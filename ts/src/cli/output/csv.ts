@@ -19,7 +19,7 @@ export function neutralised(cell: string): string {
 
 const mayNeedQuotes = (cell: string): boolean => /[",\r\n\ufeff]|^ | $/.test(cell)
 
-export function csvText(rows: string[][]): string {
+function csvText(rows: string[][]): string {
   let text = ''
   for (const row of rows) text += `${row.some(mayNeedQuotes) ? Papa.unparse([row]) : row.join(',')}\n`
   return text

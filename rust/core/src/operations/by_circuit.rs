@@ -1,5 +1,6 @@
 //! The operations by circuit PSI. Both parties take the same steps, and end with shares of the result, which
-//! they open to whoever may learn it. Nobody learns anything else of the intersection, not even its size.
+//! they open to whoever may learn it. Nobody learns anything else of the intersection, not even its size
+//! unless that is part of the result.
 
 use super::{Operation, Plan, Protocol, Reveal, Set, intersect, open, sum};
 use crate::bits::xor_into;
@@ -26,38 +27,51 @@ pub async fn perform(
     )
     .await?;
     drop(payloads);
-    let mut report = Fields::default();
     if let Some(program) = &set.program {
         let shares = matches.evaluate(run, program).await?;
-        if let Some(mut bits) = open(run, &shares, plan.role, plan.reveal).await? {
-            xor_into(&mut bits, &shares);
-            report = report.with_bytes("outputs", bits);
-        }
+        conclude_compute(run, &shares, plan).await
     } else if plan.operation == Operation::Threshold {
         let share = u8::from(matches.is_at_least(run, plan.terms.at_least).await?);
         drop(matches);
-        return conclude_threshold(run, set, order, plan, share).await;
+        conclude_threshold(run, set, order, plan, share).await
     } else {
-        if !plan.terms.hides_size {
-            let share = matches.count(run).await?.wrapping_add(noise(run, plan) as u32);
-            // As by the other protocols, the receiver of a sum learns the size in any case.
-            let reveal = if plan.reveal == Reveal::Sender { Reveal::Both } else { plan.reveal };
-            if let Some(theirs) = open(run, &share.to_le_bytes(), plan.role, reveal).await? {
-                report = report.with(
-                    "size",
-                    share.wrapping_add(bytemuck::pod_read_unaligned(&theirs)).cast_signed(),
-                );
-            }
-        }
-        if plan.operation == Operation::Sum {
-            let mut shares = matches.sum(run).await?;
-            shares
-                .iter_mut()
-                .for_each(|share| *share = share.wrapping_add_signed(noise(run, plan)));
-            return sum::open_sum(run, shares, plan, report).await;
-        }
+        conclude_aggregate(run, &mut matches, plan).await
+    }
+}
+
+async fn conclude_compute(run: &mut Context, shares: &[u8], plan: Plan) -> Result<Fields> {
+    let mut report = Fields::default();
+    if let Some(mut bits) = open(run, shares, plan.role, plan.reveal).await? {
+        xor_into(&mut bits, shares);
+        report = report.with_bytes("outputs", bits);
     }
     run.close().await.map(|()| report)
+}
+
+/// A count, a sum, or both.
+async fn conclude_aggregate(
+    run: &mut Context,
+    matches: &mut Matches,
+    plan: Plan,
+) -> Result<Fields> {
+    let mut report = Fields::default();
+    if !plan.terms.hides_size {
+        let share = matches.count(run).await?.wrapping_add(noise(run, plan) as u32);
+        // As by the other protocols, the receiver of a sum learns the size in any case.
+        let reveal = if plan.reveal == Reveal::Sender { Reveal::Both } else { plan.reveal };
+        if let Some(theirs) = open(run, &share.to_le_bytes(), plan.role, reveal).await? {
+            report = report.with(
+                "size",
+                share.wrapping_add(bytemuck::pod_read_unaligned(&theirs)).cast_signed(),
+            );
+        }
+    }
+    if plan.operation != Operation::Sum {
+        return run.close().await.map(|()| report);
+    }
+    let mut shares = matches.sum(run).await?;
+    shares.iter_mut().for_each(|share| *share = share.wrapping_add_signed(noise(run, plan)));
+    sum::open_sum(run, shares, plan, report).await
 }
 
 /// Each party adds enough by itself, since the other knows its own.
