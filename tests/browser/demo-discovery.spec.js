@@ -98,7 +98,7 @@ test('input that cannot be used is explained', async ({ page }) => {
   await expectRefusal(page, ['hello'], 'None of these is an e-mail address')
   await expectRefusal(page, ['a@example.com,'.repeat(5001)], '5,001 contacts, and this demo takes 5,000')
   await drop(page, 'book.xlsx', Buffer.from('PK\x03\x04\x14\x00\x06\x00[Content_Types].xml'))
-  await expect(page.getByRole('alert')).toContainText('Could not use book.xlsx. It is not a text file.')
+  await expect(page.getByRole('alert')).toContainText('Could not use book.xlsx. It is not a whole .xlsx workbook.')
 })
 
 test('a spent quota and a stopped server are explained', async ({ page }) => {

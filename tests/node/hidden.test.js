@@ -88,12 +88,19 @@ test.each([
 })
 
 test.each([
-  ['fast', 32],
-  ['slow', 12],
-])('a cardinality of 2^16 on a %s link is by circuit, and takes at most %i MB', async (link, megabytes) => {
-  const stats = await check(await inMemory(), 'cardinality', [numbered(2 ** 16), numbered(2 ** 16, 30_000)], { link })
-  expect([stats.protocol, stats.bytesSent + stats.bytesReceived <= 1e6 * megabytes]).toEqual(['circuit', true])
-})
+  ['fast', 'auto', 32],
+  // Where the CPU has IFMA, auto rightly prefers dh on a slow link.
+  ['slow', 'circuit', 12],
+])(
+  'a cardinality of 2^16 on a %s link, given %s, is by circuit and takes at most %i MB',
+  async (link, protocol, megabytes) => {
+    const stats = await check(await inMemory(), 'cardinality', [numbered(2 ** 16), numbered(2 ** 16, 30_000)], {
+      link,
+      protocol,
+    })
+    expect([stats.protocol, stats.bytesSent + stats.bytesReceived <= 1e6 * megabytes]).toEqual(['circuit', true])
+  },
+)
 
 test('auto uses the curve for small sets, unless that would show a size that must stay hidden', async () => {
   const sessions = await inMemory()

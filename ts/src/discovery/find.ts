@@ -1,8 +1,7 @@
 /** One `find`, from the contacts to the result, in either mode. */
 
 import { hasLabels, type Manifest, TAG_BYTES } from '../directory/manifest.js'
-import type { Workshop } from '../directory/workshop.js'
-import type { Desk, OpenDesk } from '../engine/types.js'
+import type { Desk } from '../engine/types.js'
 import { HushsetError, ignore } from '../errors.js'
 import type { Source } from '../input/source.js'
 import type { Scope } from '../scope.js'
@@ -12,14 +11,10 @@ import { type Post, Searches } from './homomorphic.js'
 import { type Call, request, retrying, routeUrl, Stale } from './http.js'
 import { Meter } from './meter.js'
 import { type Evaluations, Query } from './query.js'
+import type { Tools } from './remote.js'
 import { locate, matchesOf } from './search.js'
 import type { Shelf } from './shelf.js'
 import type { DirectoryOptions, Discovered, FindOptions } from './types.js'
-
-export interface Tools {
-  workshop: Workshop
-  openDesk: OpenDesk | undefined
-}
 
 export interface Server extends Tools {
   base: URL

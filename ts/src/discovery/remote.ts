@@ -8,7 +8,8 @@ import {
   type Manifest,
   totalBytes,
 } from '../directory/manifest.js'
-import type { EngineOptions } from '../directory/workshop.js'
+import type { EngineOptions, Workshop } from '../directory/workshop.js'
+import type { OpenDesk } from '../engine/types.js'
 import { HushsetError, ignore } from '../errors.js'
 import { claim, release } from '../input/source.js'
 import {
@@ -26,7 +27,7 @@ import { aToken } from '../token.js'
 import { webUrl } from '../transport/socket.js'
 import type { Input, Item } from '../types.js'
 import { MAX_CONTACTS } from './contacts.js'
-import { find, type Server, type Tools } from './find.js'
+import { find, type Server } from './find.js'
 import { type Call, request, routeUrl } from './http.js'
 import { Shelf } from './shelf.js'
 import type { DirectoryOptions, Discovered, FindOptions, RemoteDirectory } from './types.js'
@@ -56,6 +57,11 @@ const FIND_RULES = { padTo: wholeNumber(0, MAX_CONTACTS), signal: aSignal, onPro
 
 /** Checks that the server accepts this client, and has a directory that it can use. The first `find` downloads it. */
 export type OpenDirectory = (url: string | URL, options?: DirectoryOptions) => Promise<RemoteDirectory>
+
+export interface Tools {
+  workshop: Workshop
+  openDesk: OpenDesk | undefined
+}
 
 export function opener(openTools: (options: EngineOptions) => Promise<Tools>): OpenDirectory {
   return async (url, given = {}) => {
