@@ -24,6 +24,21 @@ async function trapAtOnce(wasm) {
   return module.emitBinary()
 }
 
+/** The names of source files, which only those messages would have read. */
+const SOURCE_PATHS = /(?:\/rustc\/[0-9a-f]{40}|rust\/(?:core|kernels|fhe)\/src)\/[\w/]+\.rs\0/g
+
+/**
+ * @param {Uint8Array} wasm
+ * @returns {Buffer} of the same length, so that no address moves
+ */
+function blankPaths(wasm) {
+  const text = Buffer.from(wasm).toString('latin1')
+  return Buffer.from(
+    text.replace(SOURCE_PATHS, (path) => '\0'.repeat(path.length)),
+    'latin1',
+  )
+}
+
 /**
  * Writes the optimised module, and beside it the same with `.gz`.
  * @param {string} source
@@ -31,7 +46,7 @@ async function trapAtOnce(wasm) {
  * @param {boolean} keepsNames for a profiler
  */
 export async function shrink(source, destination, keepsNames) {
-  writeFileSync(destination, await trapAtOnce(readFileSync(source)))
+  writeFileSync(destination, blankPaths(await trapAtOnce(readFileSync(source))))
   // Hot loops stay in functions of their own, since V8 switches to optimised code only at a call.
   const passes = [
     '-O3',
