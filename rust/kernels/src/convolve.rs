@@ -9,8 +9,8 @@ use crate::{Block, gf128};
 /// How far back a cell's fixed tap lies. It takes a random subset of the cells in between.
 pub const REACH: usize = 25;
 
-/// How many cells an output adds up.
-pub const PICKS: usize = 7;
+/// How many random cells an output adds up.
+pub const PICKS: usize = 8;
 
 /// How many of those come from one quarter of the cells each.
 const REGULAR: usize = 4;

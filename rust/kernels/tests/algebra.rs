@@ -89,7 +89,7 @@ fn a_pass_equals_each_cell_adding_itself_forward_and_around() {
 }
 
 #[test]
-fn an_output_adds_one_cell_from_each_quarter_and_three_from_anywhere() {
+fn an_output_adds_one_cell_from_each_quarter_and_four_from_anywhere() {
     let picks = [&[[0; PICKS], [u32::MAX; PICKS]][..], &noise(50)].concat();
     for cells in layouts() {
         let (blocks, mut outputs) = (noise::<Block>(cells.width * 1000), vec![9; cells.width * 52]);

@@ -1,8 +1,7 @@
-//! The Expand-Convolute code of Raghuraman, Rindal and Tanguy (CRYPTO 2023), as libOTe configures it
-//! at 7×24. Half of the noise passes through. The other half is convolved twice, and each output adds
-//! seven of its cells.
+//! The Expand-Convolute code of Raghuraman, Rindal and Tanguy (CRYPTO 2023), after libOTe's 7×24. Half of
+//! the noise passes through. The other half is convolved twice, and each output adds nine of its cells.
 //!
-//! Each output also adds the convolved cell in its own place, which libOTe does not. Seven random picks miss one cell
+//! Eight are random, and one is the cell in the output's own place. libOTe has seven random ones. They miss one cell
 //! in e^7, so that hundreds of sums of outputs would be sums of the first half alone, and open to the attack below.
 //!
 //! With field noise the convolution also multiplies by x, which generates the field. If it only added,
@@ -14,7 +13,11 @@ use crate::suite::PublicWords;
 use hushset_kernels::Block;
 use hushset_kernels::convolve::{Cells, PICKS, REACH};
 
+/// After one pass, the bit planes of some sums of outputs would still lose rank.
 const PASSES: usize = 2;
+
+// An even number of cells could cancel in pairs, which would leave an output with no mask.
+const _: () = assert!((PICKS + 1) % 2 == 1);
 
 pub struct Code {
     cells: Cells,

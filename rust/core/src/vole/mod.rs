@@ -25,7 +25,8 @@ use zeroize::Zeroizing;
 /// Trees, and so non-zero entries of the noise, in an instance.
 const WEIGHT: usize = 256;
 
-/// The outputs of an instance. A shorter code has rows that coincide.
+/// The outputs of an instance. A shorter code has rows that coincide. A longer one has more sums of outputs that
+/// avoid most of the trees, so do not raise it without the analysis in docs/security.md.
 const LEAST: usize = 1 << 12;
 const MOST: usize = 1 << 19;
 

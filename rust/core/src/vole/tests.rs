@@ -217,8 +217,8 @@ fn a_receiver_that_knows_every_leaf_of_a_pruned_tree_cannot_unmask_the_senders_s
 
 #[test]
 fn almost_no_sum_of_outputs_is_free_of_the_convolved_half() {
-    // Row i has the cells that output i adds. With only the random picks, about 15 dimensions would be lost.
-    const CELLS: usize = 1 << 14;
+    // Row i has the cells that output i adds. With only the random picks, one dimension in e^8 would be lost, or 11.
+    const CELLS: usize = 1 << 15;
     let mut rows = vec![[0 as Block; CELLS / 128]; CELLS];
     for word in 0..CELLS / 128 {
         let (mut mixed, mut outputs) = (vec![0; CELLS], vec![0; CELLS]);
