@@ -21,11 +21,12 @@ async function runTogether(parties, only, options) {
 }
 
 /** Medians over `rounds`, after the warm-ups, of all the parties or `only` one. The parties are stopped afterwards. */
-export async function measure(parties, { yardstick, by = 'cpuMs', only, rounds = 5, warmUps = 1 } = {}) {
+export async function measure(parties, method = {}) {
+  const { yardstick, by = 'cpuMs', only, rounds = 5, warmUps = 1, runsPerTurn = 1 } = method
   const runs = []
-  let first
+  let [first, unitMs] = [undefined, Number.NaN]
   for (let round = -warmUps; round < rounds; round++) {
-    const unitMs = yardstick && round >= 0 ? (await runTogether([yardstick]))[by] : Number.NaN
+    if (yardstick && round >= 0 && round % runsPerTurn === 0) unitMs = (await runTogether([yardstick]))[by]
     const run = await runTogether(parties, only)
     if (round < 0) first ??= run
     else runs.push({ ...run, ratio: run[by] / unitMs, unitMs })

@@ -56,7 +56,7 @@ export async function labels() {
   await server.run([0, 500])
   for (const size of [0, 1, 1000, 5000]) {
     const result = await findFrom('Chromium', server, { ...spec, size, common: Math.max(0, size - 500) }, 1)
-    row(`${size} contacts`, megabytes(result.bytes), ' MB', {}, cost(result))
+    row(`Contacts: ${size}`, megabytes(result.bytes), ' MB', {}, cost(result))
   }
   server.stop()
 }
