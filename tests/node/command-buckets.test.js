@@ -82,5 +82,8 @@ test('asking for many buckets does not get a small set past --min-peer-size', as
   const listener = start(folder, 'intersect b --key id --listen 0 --min-peer-size 60')
   const client = start(folder, `intersect a --key id --buckets 1024 --connect ${await listener.url()}`)
   expect(await client.ended).toMatchObject({ status: 4, stdout: '' })
-  expect((await listener.ended).stderr).toContain("the peer's buckets puts it outside --min-peer-size")
+  expect(await listener.ended).toMatchObject({
+    status: 4,
+    stderr: expect.stringContaining('buckets whose size puts it outside --min-peer-size'),
+  })
 })

@@ -42,8 +42,9 @@ unsafe fn request(options: *const *const c_char) -> Result<Fields> {
         let Some(value) = strings.next().transpose()?.flatten() else {
             return invalid("The last option has no value.");
         };
-        // The interface has no way to admit a gated run.
-        if name.len() > 64 || name == "gated" || fields.bytes(name).is_some() {
+        // The core takes these from its own hosts. Nothing here could admit a gated run or serve a desk.
+        let is_internal = ["gated", "hasDesk", "suites"].contains(&name);
+        if name.len() > 64 || is_internal || fields.bytes(name).is_some() {
             return invalid("An option is unknown, or is given twice.");
         }
         fields = fields.with(name, value);

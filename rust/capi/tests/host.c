@@ -70,6 +70,13 @@ int main(void) {
   expect_failure(party("intersect", "receiver", NULL), "INVALID_INPUT", "NULL");
   expect_failure(party("intersect", NULL, "antbeeant"), "INVALID_INPUT", "no value");
   expect_failure(party("multiply", "sender", "antbeeant"), "INVALID_INPUT", "operation must be");
+  const char *internal[] = {"gated", "hasDesk", "suites"};
+  for (int index = 0; index < 3; index++) {
+    const char *options[] = {"operation", "union", "role", "sender", internal[index], "true", NULL};
+    hushset_run *run = hushset_new();
+    hushset_prepare(run, options);
+    expect_failure(run, "INVALID_INPUT", "unknown");
+  }
   assert(hushset_step(NULL) == HUSHSET_FAILED);
   hushset_free(NULL);
   puts("ok");

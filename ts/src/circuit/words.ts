@@ -31,7 +31,7 @@ export function constant(value: bigint): Word {
 }
 
 /** The word times 2^shift, modulo 2^width. */
-export function extend({ bits, min }: Word, width: number, shift = 0): Wire[] {
+function extend({ bits, min }: Word, width: number, shift = 0): Wire[] {
   const sign = min < 0n ? (bits.at(-1) as Wire) : 0
   return Array.from({ length: width }, (_, bit) => (bit < shift ? 0 : (bits[bit - shift] ?? sign)))
 }

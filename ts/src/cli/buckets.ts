@@ -9,6 +9,7 @@ import { openWorkshop } from '../directory/workshop-node.js'
 import type { Batch } from '../engine/types.js'
 import { HushsetError, invalid } from '../errors.js'
 import type { Progress, Stats } from '../types.js'
+import { refusesPeersSize } from './exit.js'
 import type { Flags } from './flags.js'
 import type { Entries } from './input/entries.js'
 import { MAX_BUCKETS } from './link/note.js'
@@ -49,8 +50,11 @@ function peerLoads({ minPeerSize, maxPeerSize }: Flags, buckets: number): Pick<F
 
 /** The library's refusal quotes one bucket's numbers, which the user never gave. */
 function inKeys(error: unknown): never {
-  if (!(error instanceof HushsetError && error.message.includes('outside minPeerSize'))) throw error
-  throw new HushsetError(error.code, "The size of the peer's buckets puts it outside minPeerSize to maxPeerSize.")
+  if (!refusesPeersSize(error)) throw error
+  throw new HushsetError(
+    'LIMIT_EXCEEDED',
+    'The peer announced buckets whose size puts it outside minPeerSize to maxPeerSize.',
+  )
 }
 
 async function deal({ keys, file }: Entries, piles: Piles, { nonces, flags }: Split): Promise<void> {

@@ -1,9 +1,10 @@
-/** How the command ends: its exit codes, its last message, and Ctrl-C. */
+/** How the command ends: its exit codes and its last message. */
 
 import { constants } from 'node:os'
 import { type ErrorCode, HushsetError } from '../errors.js'
 import { Unreadable } from '../files/source.js'
 import type { TableOptions } from '../files/types.js'
+import { interruption } from './interruption.js'
 
 export const EXIT = { done: 0, fault: 1, input: 2, peer: 3, refused: 4 }
 
@@ -54,31 +55,9 @@ export function inFile(name: string, error: unknown): HushsetError {
   return new HushsetError(error.code, `${name}: ${error.message}${remedy}`)
 }
 
-class Interruption {
-  /** How long the peer has to hear of it. */
-  static readonly GRACE_MS = 500
-  readonly #controller = new AbortController()
-  readonly signal = this.#controller.signal
-  /** Set by a server, for which a signal is the usual way to end. */
-  isExpected = false
-
-  /** Rejects soon after a signal, whatever `work` is waiting for. */
-  guard(work: Promise<unknown>): Promise<unknown> {
-    return new Promise((resolve, reject) => {
-      for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-        process.on(name, () => {
-          if (name === 'SIGHUP' && this.isExpected) return
-          if (this.signal.aborted) reject(name)
-          this.#controller.abort(name)
-          if (!this.isExpected) setTimeout(reject, Interruption.GRACE_MS, name)
-        })
-      }
-      work.then(resolve, reject)
-    })
-  }
-}
-
-export const interruption: Interruption = new Interruption()
+/** The core gives the peer's size and our own the same code, so only its words tell them apart. */
+export const refusesPeersSize = (error: unknown): boolean =>
+  error instanceof HushsetError && error.message.startsWith('The peer announced')
 
 export function explain(error: unknown): { message?: string; status: number } {
   const signal = interruption.signal.reason as NodeJS.Signals | undefined
@@ -98,7 +77,7 @@ export function explain(error: unknown): { message?: string; status: number } {
     .replace(/Open a new (?:session|one)(?: and try again)?\./, 'Start both sides again.')
     .replace("See this error's cause.", reasonOf(cause))
   const detail = error.message.startsWith('Could not reach') ? ` (${reasonOf((cause as Error).cause ?? cause)})` : ''
-  const isPeersLimit = remote || error.message.startsWith('The peer announced')
+  const isPeersLimit = remote || refusesPeersSize(error)
   const status = STATUSES[code] === EXIT.input && isPeersLimit ? EXIT.refused : STATUSES[code]
   return { message: message + detail, status }
 }

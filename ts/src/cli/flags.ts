@@ -2,7 +2,8 @@
 
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import Papa from 'papaparse'
-import { MAX_PUBLISHED_BYTES, MODES } from '../directory/manifest.js'
+import { MAX_PUBLISHED_BYTES } from '../directory/limits.js'
+import { MODES } from '../directory/manifest.js'
 import { invalid } from '../errors.js'
 import { FORMATS } from '../files/format.js'
 import type { Format } from '../files/types.js'

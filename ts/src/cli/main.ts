@@ -5,7 +5,8 @@
 import { createRequire } from 'node:module'
 import { Command, CommanderError } from 'commander'
 import { addDirectoryCommands } from './directory/commands.js'
-import { EXIT, explain, interruption } from './exit.js'
+import { EXIT, explain } from './exit.js'
+import { interruption } from './interruption.js'
 import { addOperationCommands } from './operations.js'
 import { say, visible } from './terminal.js'
 

@@ -1,9 +1,7 @@
 /** What a party has learned, in terms of its file's rows. A field that it does not learn is absent. */
 
+import { Mark } from '../session/results.js'
 import type { Item, Stats } from '../types.js'
-
-/** As the core marks an input's positions. */
-export const Mark = { none: 0, first: 1, repeat: 2 } as const
 
 export interface Outcome {
   stats: Omit<Stats, 'suite'>

@@ -1,15 +1,15 @@
 /** The buckets on disk. A record is a key's 128-bit digest and its row's position, in five 32-bit words. */
 
 import type { Batch } from '../engine/types.js'
+import { Mark } from '../session/results.js'
 import { Turn } from '../turns.js'
-import { Mark } from './outcome.js'
 import { type Extent, Spool } from './spool.js'
 
 const [DIGEST, RECORD] = [4, 5]
 const [BLOCK_RECORDS, BATCH] = [2048, 8192]
 
 /** Distinct digests, numbered as they come. A `Set` of strings would take five times the memory. */
-export class DigestSet {
+class DigestSet {
   size = 0
   #digests = new Int32Array(DIGEST << 10)
   /** Each holds a digest's number plus one. At most half are in use. */

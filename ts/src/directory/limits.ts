@@ -1,7 +1,18 @@
-/** The limits on what a directory holds. Those on labels and queries are also the core's. */
+/** The limits on what a directory holds, and on its queries. Those on labels and queries are also the core's. */
 
 import { HushsetError } from '../errors.js'
-import { MAX_PUBLISHED_BYTES } from './manifest.js'
+
+/** The most points in one query: a body of 1 MiB, which proxies accept by default. */
+export const MAX_QUERY = 1 << 15
+
+/** The slowest upload that is waited for, in bytes a millisecond. */
+export const SLOWEST_RATE = 16
+
+/** Points in one job: about 15 ms in WebAssembly. */
+export const JOB_POINTS = 128
+
+/** The most bytes that a directory's files come to, which a client must hold. */
+export const MAX_PUBLISHED_BYTES = 2 ** 31
 
 export const MAX_LABEL: number = 16 << 10
 const MAX_FHE_LABEL = 1024

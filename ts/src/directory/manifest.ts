@@ -1,24 +1,13 @@
-/** What a server says of its directory, and the limits that both sides know. docs/wire-format.md has the format. */
+/** What a server says of its directory. docs/wire-format.md has the format. */
 
 import { decodeText } from '../engine/fields.js'
 import { HushsetError } from '../errors.js'
+import { parseJson } from '../json.js'
 import { isObject } from '../options.js'
 import type { Normalizer } from '../types.js'
 import type { Workshop } from './workshop.js'
 
 export const MANIFEST_TYPE = 'application/vnd.hushset.directory'
-
-/** The most points in one query: a body of 1 MiB, which proxies accept by default. */
-export const MAX_QUERY = 1 << 15
-
-/** The slowest upload that is waited for, in bytes a millisecond. */
-export const SLOWEST_RATE = 16
-
-/** Points in one job: about 15 ms in WebAssembly. */
-export const JOB_POINTS = 128
-
-/** The most bytes that a directory's files come to, which a client must hold. */
-export const MAX_PUBLISHED_BYTES = 2 ** 31
 
 export const [POINT_BYTES, PROOF_BYTES, TAG_BYTES] = [32, 64, 16]
 
@@ -79,15 +68,6 @@ export async function decodeManifest(body: Uint8Array, workshop: Workshop): Prom
       "The directory's manifest is damaged. Check what lies between you and the server.",
     )
   return manifest
-}
-
-export function parseJson(bytes: Uint8Array): Record<PropertyKey, unknown> {
-  try {
-    const value: unknown = JSON.parse(decodeText(bytes))
-    return isObject(value) ? value : {}
-  } catch {
-    return {}
-  }
 }
 
 const isCount = (value: unknown): value is number => Number.isSafeInteger(value) && (value as number) >= 0

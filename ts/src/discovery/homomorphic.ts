@@ -1,6 +1,7 @@
 /** The client's side of an `fhe` directory: its tags go out encrypted, and come back as found or not. */
 
-import { MAX_PUBLISHED_BYTES, type Manifest, TAG_BYTES } from '../directory/manifest.js'
+import { MAX_PUBLISHED_BYTES } from '../directory/limits.js'
+import { type Manifest, TAG_BYTES } from '../directory/manifest.js'
 import { entryAt } from '../directory/rows.js'
 import type { Fields, FieldValues } from '../engine/fields.js'
 import type { Desk } from '../engine/types.js'

@@ -1,8 +1,9 @@
 /** Requests to a directory's server: bounded in size and silence, tried again when that may help, and typed when they fail. */
 
-import { parseJson, SLOWEST_RATE } from '../directory/manifest.js'
+import { SLOWEST_RATE } from '../directory/limits.js'
 import { joinBytes } from '../engine/fields.js'
 import { type ErrorCode, HushsetError, ignore, invalid } from '../errors.js'
+import { parseJson } from '../json.js'
 import { DEFAULT_TIMEOUT_MS, LONGEST_TIMER_MS } from '../options.js'
 import type { Scope } from '../scope.js'
 import { fetchToken } from '../token.js'

@@ -1,6 +1,7 @@
 /** The client's side of the OPRF: blinded points out, and checked outputs back. */
 
-import { JOB_POINTS, MAX_QUERY, POINT_BYTES, PROOF_BYTES } from '../directory/manifest.js'
+import { JOB_POINTS, MAX_QUERY } from '../directory/limits.js'
+import { POINT_BYTES, PROOF_BYTES } from '../directory/manifest.js'
 import { entryAt } from '../directory/rows.js'
 import type { Job, Workshop } from '../directory/workshop.js'
 import { type Fields, type FieldValues, joinBytes, wordBytes } from '../engine/fields.js'

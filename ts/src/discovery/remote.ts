@@ -1,13 +1,7 @@
 /** A client's handle on a server's directory. Each request stands alone, so any replica may answer it. */
 
-import {
-  checkNormalizer,
-  decodeManifest,
-  MANIFEST_TYPE,
-  MAX_PUBLISHED_BYTES,
-  type Manifest,
-  totalBytes,
-} from '../directory/manifest.js'
+import { MAX_PUBLISHED_BYTES } from '../directory/limits.js'
+import { checkNormalizer, decodeManifest, MANIFEST_TYPE, type Manifest, totalBytes } from '../directory/manifest.js'
 import type { EngineOptions, Workshop } from '../directory/workshop.js'
 import type { OpenDesk } from '../engine/types.js'
 import { HushsetError, ignore } from '../errors.js'

@@ -1,6 +1,7 @@
 /** Looks for the contacts' tags in the published files, and makes the result from those that are found. */
 
-import { JOB_POINTS, type Manifest, TAG_BYTES } from '../directory/manifest.js'
+import { JOB_POINTS } from '../directory/limits.js'
+import { type Manifest, TAG_BYTES } from '../directory/manifest.js'
 import { entryAt, labelsOf, latestChange, type Published, shardNumber } from '../directory/rows.js'
 import type { Job, Workshop } from '../directory/workshop.js'
 import { unpack } from '../session/results.js'

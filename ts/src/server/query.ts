@@ -1,7 +1,8 @@
 /** The server's side of a directory query: reading the points, paying for them, and evaluating them. */
 
 import type { IncomingMessage } from 'node:http'
-import { JOB_POINTS, MAX_QUERY, POINT_BYTES } from '../directory/manifest.js'
+import { JOB_POINTS, MAX_QUERY } from '../directory/limits.js'
+import { POINT_BYTES } from '../directory/manifest.js'
 import { entryAt } from '../directory/rows.js'
 import type { Job, Workshop } from '../directory/workshop.js'
 import { HushsetError } from '../errors.js'

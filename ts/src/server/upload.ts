@@ -2,7 +2,7 @@
 
 import type { IncomingMessage } from 'node:http'
 import { buffer } from 'node:stream/consumers'
-import { SLOWEST_RATE } from '../directory/manifest.js'
+import { SLOWEST_RATE } from '../directory/limits.js'
 import { HushsetError } from '../errors.js'
 import type { Scope } from '../scope.js'
 import type { Seat } from './capacity.js'

@@ -1,9 +1,11 @@
 /** Turns the core's reports into results, in slices. */
 
 import { decodeText, type Fields } from '../engine/fields.js'
-
 import { forEachIndex } from '../turns.js'
 import type { Item } from '../types.js'
+
+/** As the core marks an input's positions. */
+export const Mark = { none: 0, first: 1, repeat: 2 } as const
 
 interface Matches {
   items: Item[]
@@ -21,9 +23,9 @@ export async function readMatches(report: Fields, originals: Item[]): Promise<Pa
   const indices = new Array<number>(report.number('positions'))
   let [itemCount, indexCount] = [0, 0]
   await forEachIndex(marks.length, (position) => {
-    if (marks[position] === 0) return
+    if (marks[position] === Mark.none) return
     indices[indexCount++] = position
-    if (marks[position] === 1) items[itemCount++] = originals[position] as Item
+    if (marks[position] === Mark.first) items[itemCount++] = originals[position] as Item
   })
   return { items, indices, size }
 }

@@ -10,6 +10,7 @@ use crate::hashing::{WAYS, bin_count};
 use crate::okvs::Shape;
 use crate::rpmt::Construction;
 use crate::security::STATISTICAL;
+use crate::transfer::supply::SILENT_FROM;
 use hushset_kernels::Backend;
 
 /// What the choice depends on. In each pair the receiver comes first.
@@ -172,7 +173,8 @@ impl Setting {
 
     fn circuit(self, y: u64, x: u64) -> Bill {
         let (slots, length) = (bin_count(y as usize) as u64, self.value_length as u64);
-        let is_silent = self.is_link_slow && slots > 4000;
+        // A slot takes about 64 OTs.
+        let is_silent = self.is_link_slow && 64 * slots >= SILENT_FROM as u64;
         let (each, bytes_each) = if is_silent { (3000, 90) } else { (1800, 300) };
         // WebAssembly is slower at hashing OTs than at the other work.
         let symmetric = [0, 1].map(|side| {

@@ -3,8 +3,8 @@
  * A program that uses the library sends no note, and then each option has its default.
  */
 
-import { parseJson } from '../../directory/manifest.js'
 import { HushsetError } from '../../errors.js'
+import { parseJson } from '../../json.js'
 import { MAX_VALUE_COLUMNS, wholeNumber } from '../../options.js'
 import { MAX_SCALE } from '../input/amounts.js'
 

@@ -1,10 +1,11 @@
 /** A result as CSV, in UTF-8 with commas, whatever the input was. */
 
 import Papa from 'papaparse'
+import { Mark } from '../../session/results.js'
 import type { Item } from '../../types.js'
 import type { InputFile } from '../input/file.js'
 import { splitCells } from '../input/keys.js'
-import { Mark, type Outcome } from '../outcome.js'
+import type { Outcome } from '../outcome.js'
 import { visibleLines } from '../terminal.js'
 import { inBatches, markedRows, toHex } from './rows.js'
 

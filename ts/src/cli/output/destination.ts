@@ -16,7 +16,8 @@ import { chmod, open, rename } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
 import { isatty } from 'node:tty'
 import { HushsetError, ignore, invalid } from '../../errors.js'
-import { interruption, reasonOf } from '../exit.js'
+import { reasonOf } from '../exit.js'
+import { interruption } from '../interruption.js'
 import { clearProgress, visibleLines } from '../terminal.js'
 
 const folders = new Set<string>()

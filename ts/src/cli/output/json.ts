@@ -1,9 +1,10 @@
 /** A result as one JSON object, with the library's fields. It is written in pieces, since it may be very long. */
 
+import { Mark } from '../../session/results.js'
 import type { Item } from '../../types.js'
 import type { InputFile } from '../input/file.js'
 import { splitCells } from '../input/keys.js'
-import { Mark, type Outcome } from '../outcome.js'
+import type { Outcome } from '../outcome.js'
 import { visible } from '../terminal.js'
 import { inBatches, markedRows, toHex } from './rows.js'
 

@@ -1,7 +1,7 @@
 /** Long results, a batch at a time. */
 
+import { Mark } from '../../session/results.js'
 import type { InputFile } from '../input/file.js'
-import { Mark } from '../outcome.js'
 
 const BATCH = 8192
 

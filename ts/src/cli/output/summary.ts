@@ -1,7 +1,8 @@
 /** The lines that follow a run. */
 
+import { Mark } from '../../session/results.js'
 import type { InputFile } from '../input/file.js'
-import { Mark, type Outcome } from '../outcome.js'
+import type { Outcome } from '../outcome.js'
 import { byteSize, count, inform, plural } from '../terminal.js'
 
 export function tellRows(
