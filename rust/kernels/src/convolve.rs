@@ -3,6 +3,7 @@
 //! A cell is one block, or two side by side, which then share each cache miss. Only the code's
 //! public bits choose addresses.
 
+use crate::cache::prefetch;
 use crate::word::Word;
 use crate::{Block, gf128};
 
@@ -164,24 +165,17 @@ fn expand<const W: usize>(
     assert!(count > 0);
     let cell_of = |number: usize, pick: u32| {
         let fraction = if number < REGULAR { (number as u32) << 30 | pick >> 2 } else { pick };
-        // SAFETY: a fraction below one of the count is below the count.
-        unsafe { cells.get_unchecked(((u64::from(fraction) * count) >> 32) as usize) }
+        ((u64::from(fraction) * count) >> 32) as usize
     };
-    #[cfg_attr(
-        not(target_arch = "x86_64"),
-        allow(unused_variables, clippy::unused_enumerate_index)
-    )]
     for (place, (own, output)) in picks.iter().zip(outputs).enumerate() {
         // A prefetch retires at once, so more misses are under way than the CPU would reach by itself.
-        #[cfg(target_arch = "x86_64")]
-        for (number, &pick) in picks.get(place + 16).into_iter().flatten().enumerate() {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            // SAFETY: every x86-64 CPU has SSE.
-            unsafe { _mm_prefetch::<_MM_HINT_T0>(cell_of(number, pick).as_ptr().cast()) };
+        if let Some(ahead) = picks.get(place + 16) {
+            (0..PICKS).for_each(|number| prefetch(cells, cell_of(number, ahead[number])));
         }
         let mut sum = Cell::load(output);
         for (number, &pick) in own.iter().enumerate() {
-            sum = sum.xor(Cell::load(cell_of(number, pick)));
+            // SAFETY: a fraction below one of the count is below the count.
+            sum = sum.xor(Cell::load(unsafe { cells.get_unchecked(cell_of(number, pick)) }));
         }
         sum.store(output);
     }

@@ -9,6 +9,7 @@ compile_error!("Hushset reads blocks as little-endian integers");
 pub mod aes;
 mod backend;
 pub mod blake3;
+pub mod cache;
 pub mod chacha;
 pub mod convolve;
 pub mod gf128;

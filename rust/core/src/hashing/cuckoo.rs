@@ -7,11 +7,15 @@ use crate::context::{Context, SLICE, slices};
 use crate::suite::Rng;
 use crate::{Code, Error, Result};
 use hushset_kernels::Block;
+use hushset_kernels::cache::prefetch;
 use std::collections::VecDeque;
 use std::ops::Range;
 
 /// Each round houses about a fifth of the items still walking, so almost none outlast these.
 const WALK_ROUNDS: usize = 200;
+
+/// How many items ahead their bins are fetched.
+const AHEAD: usize = 24;
 
 /// What each bin holds, and the items in the stash.
 pub async fn place(
@@ -83,6 +87,13 @@ pub(super) async fn arrange(
     (table, stashed)
 }
 
+#[inline(always)]
+fn fetch_bins(table: &[Placement], bins: Option<&[u32; WAYS]>) {
+    if let Some(bins) = bins {
+        (0..WAYS).for_each(|way| prefetch(table, bins[way] as usize));
+    }
+}
+
 /// Puts each item in its first empty bin, or else evicts whoever is in its last.
 #[inline(never)]
 fn settle(
@@ -94,6 +105,7 @@ fn settle(
     let mut count = homeless.len();
     homeless.resize(count + items.len(), Placement::NONE);
     for (item, bins) in items.clone().zip(&choices[items]) {
+        fetch_bins(table, choices.get(item + AHEAD));
         let is_taken = [0, 1].map(|way| table[bins[way] as usize] != Placement::NONE);
         let way = usize::from(is_taken[0]) + usize::from(is_taken[0] & is_taken[1]);
         homeless[count] =
@@ -113,7 +125,8 @@ fn walk(
     rng: &mut Rng,
 ) {
     let fetched: Vec<_> = walkers.iter().map(|walker| choices[walker.item()]).collect();
-    for (walker, bins) in walkers.iter_mut().zip(fetched) {
+    for (place, (walker, bins)) in walkers.iter_mut().zip(&fetched).enumerate() {
+        fetch_bins(table, fetched.get(place + AHEAD));
         let ways = [1, 2].map(|turn| (walker.way() + turn) % WAYS);
         let is_taken = ways.map(|way| table[bins[way] as usize] != Placement::NONE);
         let coin = rng.random::<u8>() & 1 == 1;

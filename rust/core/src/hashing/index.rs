@@ -4,6 +4,7 @@
 //! This one takes four bytes a slot, and lets the caller fetch a batch's slots all at once.
 
 use crate::context::Context;
+use hushset_kernels::cache::warm;
 
 /// How many keys to [`warm`](Index::warm) at a time: their slots stay in the first-level cache.
 pub const BATCH: usize = 256;
@@ -31,10 +32,10 @@ impl Index {
         ((key >> 32) as u32).swap_bytes() & !self.number_mask
     }
 
-    /// Loads the keys' slots in a loop with no branch, so that the cache misses overlap.
+    /// Fetches the keys' slots, so that the cache misses overlap.
     #[inline]
     pub fn warm(&self, keys: impl Iterator<Item = u64>) {
-        std::hint::black_box(keys.fold(0, |sum, key| sum ^ self.slots[self.home(key)]));
+        warm(&self.slots, keys.map(|key| self.home(key)));
     }
 
     /// Offers `accept` each number that may have this key, until it takes one. Otherwise gives

@@ -4,6 +4,7 @@
 //! again. Both passes move along one stream for each group, so neither reads memory at random.
 
 use crate::context::{Context, SLICE, slices};
+use hushset_kernels::cache::prefetch;
 use hushset_kernels::{Block, Secret};
 use std::ops::Range;
 
@@ -72,6 +73,8 @@ impl Groups {
                 let cursor = &mut cursors[bin as usize / GROUP];
                 (entries[*cursor], bins[*cursor]) =
                     (with_way(digest, way), (bin as usize % GROUP) as u16);
+                prefetch(entries, *cursor + 4);
+                prefetch(bins, *cursor + 4);
                 *cursor += 1;
             }
         }
@@ -116,6 +119,7 @@ impl Groups {
         let dealt = &self.dealt[self.collected..][..output.len()];
         for (slot, &group) in output.iter_mut().zip(dealt) {
             *slot = entries[cursors[usize::from(group)]];
+            prefetch(entries, cursors[usize::from(group)] + 4);
             cursors[usize::from(group)] += 1;
         }
         self.collected += output.len();

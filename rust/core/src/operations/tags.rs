@@ -8,7 +8,7 @@ use crate::hashing::Placement;
 use crate::hashing::index::{BATCH, Index};
 use crate::items::Digests;
 use crate::oprf::{Evaluated, Learned, binned, rr17, vole};
-
+use hushset_kernels::cache::{CAN_PREFETCH, prefetch};
 use hushset_kernels::{Block, Secret};
 use std::ops::Range;
 
@@ -107,6 +107,9 @@ impl TagIndex {
         for (tags, first) in self.tags[numbers.clone()].chunks(BATCH).zip(numbers.step_by(BATCH)) {
             let keys = tags.iter().map(|&tag| tag as u64);
             self.index.warm(keys.clone());
+            for &tag in tags {
+                prefetch(&self.filter, self.filter_bits(tag as u64).0);
+            }
             for (number, key) in (first..).zip(keys) {
                 self.index.find_or_add(key, number, |_| false);
                 let (word, bits) = self.filter_bits(key);
@@ -126,17 +129,26 @@ impl TagIndex {
     #[inline(never)]
     pub fn search(&self, message: &[u8], width: usize) -> Vec<Hit> {
         let (mut passed, mut count) = (vec![(0, 0); message.len() / width + 1], 0);
-        for record in 0..message.len() / width {
-            let key = (read_block(&message[record * width..]) & self.mask) as u64;
-            let (word, bits) = self.filter_bits(key);
-            passed[count] = (record, key);
-            count += usize::from(self.filter[word] & bits == bits);
+        let key_of = |record: usize| (read_block(&message[record * width..]) & self.mask) as u64;
+        for batch in slices(message.len() / width, BATCH) {
+            if CAN_PREFETCH {
+                for record in batch.clone() {
+                    prefetch(&self.filter, self.filter_bits(key_of(record)).0);
+                }
+            }
+            for record in batch {
+                let key = key_of(record);
+                let (word, bits) = self.filter_bits(key);
+                passed[count] = (record, key);
+                count += usize::from(self.filter[word] & bits == bits);
+            }
         }
         let mut hits = Vec::with_capacity(count);
         for batch in passed[..count].chunks(BATCH) {
             self.index.warm(batch.iter().map(|entry| entry.1));
             for &(record, key) in batch {
                 let _ = self.index.find(key, |own| {
+                    prefetch(&self.tags, own);
                     hits.push(Hit { record, own, item: 0 });
                     false
                 });
