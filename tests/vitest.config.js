@@ -1,9 +1,17 @@
+const files = (names) => `tests/node/${names}.test.js`
+/** Long runs against the plaintext answer share the cores. The rest, which watch timers and memory, take turns. */
+const SWEEPS = files('{hidden,operations,intersect,malicious,compute,fhe-directory,command}')
+// Node loads the built package itself, exactly as it would for a user.
+const server = { deps: { external: [/\/dist\//, /\/build\//] } }
+
+const groups = [
+  { name: 'alone', include: [files('*')], exclude: [SWEEPS], maxWorkers: 1, testTimeout: 60_000 },
+  { name: 'sweeps', include: [SWEEPS], maxWorkers: 2, testTimeout: 360_000 },
+]
+
 export default {
   test: {
-    include: ['tests/node/*.test.js'],
-    testTimeout: 60_000,
     reporters: 'dot',
-    // Node loads the built package itself, exactly as it would for a user.
-    server: { deps: { external: [/\/dist\//, /\/build\//] } },
+    projects: groups.map((group, groupOrder) => ({ test: { ...group, server, sequence: { groupOrder } } })),
   },
 }

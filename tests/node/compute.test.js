@@ -11,7 +11,7 @@ import { numbered, withoutStats } from '../support/sets.js'
 const outputs = async (sessions, lists, ...options) =>
   (await Promise.all(onBoth(await sessions, 'compute', lists, ...options))).map(withoutStats)
 
-test('random circuits agree with a plain evaluator', { timeout: 240_000 }, async () => {
+test('random circuits agree with a plain evaluator', async () => {
   const sessions = await inMemory()
   const property = fc.asyncProperty(
     aProgram,
@@ -58,7 +58,6 @@ test.each([
   ['fast', 3000, 'psty19-dual'],
 ])(
   'they are right on a %s link with %i items by %s, across chunks and with silent OTs',
-  { timeout: 240_000 },
   async (link, size, protocol) => {
     const lists = listsOf(size)
     expect((await outputs(inMemory(), lists, { circuit: circuit(RANGES, report), link, protocol }))[0]).toEqual(

@@ -18,19 +18,15 @@ async function check(sessions, operation, lists, options) {
 }
 
 describe.each(CIRCUIT_PROTOCOLS)('by %s', (protocol) => {
-  test.each(PAIRINGS)(
-    'a sum and its size are right at every size, from %s to %s',
-    { timeout: 240_000 },
-    async (engine, senderEngine) => {
-      const sessions = await overSocket({ engine }, { engine: senderEngine })
-      // Polynomials cost some microseconds a key, so they run the whole sweep only natively.
-      const isWhole = engine === senderEngine && (engine === 'native' || protocol === 'circuit')
-      for (const [size, peerSize, first] of SWEEP.filter((row) => isWhole || Math.max(...row) <= 1000)) {
-        const stats = await check(sessions, 'sum', [numbered(size), numbered(peerSize, first).reverse()], { protocol })
-        expect(stats.protocol).toBe(protocol)
-      }
-    },
-  )
+  test.each(PAIRINGS)('a sum and its size are right at every size, from %s to %s', async (engine, senderEngine) => {
+    const sessions = await overSocket({ engine }, { engine: senderEngine })
+    // Polynomials cost some microseconds a key, so they run the whole sweep only natively.
+    const isWhole = engine === senderEngine && (engine === 'native' || protocol === 'circuit')
+    for (const [size, peerSize, first] of SWEEP.filter((row) => isWhole || Math.max(...row) <= 1000)) {
+      const stats = await check(sessions, 'sum', [numbered(size), numbered(peerSize, first).reverse()], { protocol })
+      expect(stats.protocol).toBe(protocol)
+    }
+  })
 
   test('any lists, with padding, equal the plaintext answer', async () => {
     const sessions = await inMemory()
@@ -124,7 +120,6 @@ describe('differential privacy', () => {
     ],
   ])(
     'a %s is unbiased, with noise from both parties at its sensitivity',
-    { timeout: 240_000 },
     async (operation, inputs, options, exact, sensitivity) => {
       const [sessions, errors, runs] = [await inMemory(), [], 600]
       while (errors.length < runs) {

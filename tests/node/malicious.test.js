@@ -17,7 +17,6 @@ async function check(sessions, lists, options, key) {
 describe.each(['vole', 'rr17'])('by %s', (protocol) => {
   test.each(PAIRINGS)(
     'a %s receiver and a %s sender get the plaintext answer at every size',
-    { timeout: 240_000 },
     async (engine, senderEngine) => {
       const sessions = await overSocket({ engine }, { engine: senderEngine })
       // `rr17` sends 5 kB for each of the receiver's items. The benchmark runs it at each engine's limit.

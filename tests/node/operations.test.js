@@ -64,7 +64,6 @@ test.each(['dh', 'permuted-oprf'])(
     expect(items.toSorted().join()).toBe([...new Set(lists.flat())].sort().join())
     expect(stats.bytesSent + stats.bytesReceived).toBeLessThanOrEqual(protocol === 'dh' ? 7.2e6 : 7.3e6)
   },
-  180_000,
 )
 
 const fields = async (operation, inputs, ...options) =>
