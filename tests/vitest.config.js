@@ -1,5 +1,5 @@
 const files = (names) => `tests/node/${names}.test.js`
-/** Long runs against the plaintext answer share the cores. The rest, which watch timers and memory, take turns. */
+/** These are mostly long runs against the plaintext answer, so they share the cores. The other files take turns. */
 const SWEEPS = files('{hidden,operations,intersect,malicious,compute,fhe-directory,command}')
 // Node loads the built package itself, exactly as it would for a user.
 const server = { deps: { external: [/\/dist\//, /\/build\//] } }
