@@ -63,17 +63,19 @@ fn extended<R: Reals>(limbs: &Limbs<R>) -> [R; 2 * LIMBS] {
     limbs!(n => if n < LIMBS { limbs[n % LIMBS].mul(wrap) } else { limbs[n % LIMBS] }; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23)
 }
 
-/// The body of [`Reals::product`]. Column k is the sum of a_i·b_(k − i). It takes the place of a
-/// term that no later column needs.
+/// The body of [`Reals::product`]. Column k is the sum of a_i·b_(k − i). Two are added up side by
+/// side, and take the places of terms that no later column needs.
 #[inline(always)]
 pub fn product<R: Reals>(a: &Limbs<R>, b: &Limbs<R>) -> Limbs<R> {
     let (a, mut b) = (limbs!(i => a[i]), extended(b));
-    each!(k in 12: [0 1 2 3 4 5 6 7 8 9 10 11] {
-        let mut sum = a[0].mul(b[LIMBS + k]);
+    each!(m in 6: [0 1 2 3 4 5] {
+        let at = LIMBS + 2 * m;
+        let (mut even, mut odd) = (a[0].mul(b[at]), a[0].mul(b[at + 1]));
         for i in 1..LIMBS {
-            sum = a[i].mul_add(b[LIMBS + k - i], sum);
+            even = a[i].mul_add(b[at - i], even);
+            odd = a[i].mul_add(b[at + 1 - i], odd);
         }
-        b[k] = sum;
+        (b[2 * m], b[2 * m + 1]) = (even, odd);
     });
     carried(limbs!(k => b[k]))
 }
