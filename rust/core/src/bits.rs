@@ -1,6 +1,7 @@
 //! Packed lists of bits, numbers and blocks. Bit `i` is bit `i % 8` of byte `i / 8`, in memory and on the wire.
 
 use hushset_kernels::Block;
+use hushset_kernels::cache::{AHEAD, prefetch};
 pub use hushset_kernels::rows::xor_into;
 use std::ops::Range;
 
@@ -23,6 +24,14 @@ impl Bits {
     #[inline(always)]
     pub fn get(&self, index: usize) -> bool {
         bit(&self.0, index) == 1
+    }
+
+    /// Starts to fetch the bit that a walk through `indices`, now at `step`, will soon reach.
+    #[inline(always)]
+    pub fn prefetch_ahead(&self, indices: &[u32], step: usize) {
+        if let Some(&index) = indices.get(step + AHEAD) {
+            prefetch(&self.0, index as usize / 8);
+        }
     }
 
     pub fn set(&mut self, index: usize) {

@@ -4,13 +4,26 @@
 pub const CAN_PREFETCH: bool = cfg!(target_arch = "x86_64");
 
 /// Starts to fetch an entry. A place past the end is harmless.
+///
+/// It is fetched only as far as the second-level cache, which can wait for many more lines than the first.
 #[inline(always)]
 pub fn prefetch<T>(_list: &[T], _place: usize) {
     #[cfg(target_arch = "x86_64")]
     {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
         // SAFETY: every x86-64 CPU has SSE, and a prefetch never faults.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(_list.as_ptr().wrapping_add(_place).cast()) };
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(_list.as_ptr().wrapping_add(_place).cast()) };
+    }
+}
+
+/// How many steps before its use to ask for an entry.
+pub const AHEAD: usize = 64;
+
+/// Starts to fetch the entry that a walk through `places`, now at `step`, will soon reach.
+#[inline(always)]
+pub fn prefetch_ahead<T>(list: &[T], places: &[u32], step: usize) {
+    if let Some(&place) = places.get(step + AHEAD) {
+        prefetch(list, place as usize);
     }
 }
 

@@ -16,6 +16,9 @@ pub const PICKS: usize = 8;
 /// How many of those come from one quarter of the cells each.
 const REGULAR: usize = 4;
 
+/// Outputs whose cells are fetched together.
+const BATCH: usize = 64;
+
 /// How the cells are laid out and mixed.
 #[derive(Clone, Copy, Debug)]
 pub struct Cells {
@@ -167,16 +170,20 @@ fn expand<const W: usize>(
         let fraction = if number < REGULAR { (number as u32) << 30 | pick >> 2 } else { pick };
         ((u64::from(fraction) * count) >> 32) as usize
     };
-    for (place, (own, output)) in picks.iter().zip(outputs).enumerate() {
-        // A prefetch retires at once, so more misses are under way than the CPU would reach by itself.
-        if let Some(ahead) = picks.get(place + 16) {
-            (0..PICKS).for_each(|number| prefetch(cells, cell_of(number, ahead[number])));
+    // Finding the places first leaves a loop so short that many of its cache misses overlap.
+    let mut places = [[0; PICKS]; BATCH];
+    for (picks, outputs) in picks.chunks(BATCH).zip(outputs.chunks_mut(BATCH)) {
+        for (places, picks) in places.iter_mut().zip(picks) {
+            *places = std::array::from_fn(|number| cell_of(number, picks[number]));
+            places.iter().for_each(|&place| prefetch(cells, place));
         }
-        let mut sum = Cell::load(output);
-        for (number, &pick) in own.iter().enumerate() {
-            // SAFETY: a fraction below one of the count is below the count.
-            sum = sum.xor(Cell::load(unsafe { cells.get_unchecked(cell_of(number, pick)) }));
+        for (places, output) in places.iter().zip(outputs) {
+            let mut sum = Cell::load(output);
+            for &place in places {
+                // SAFETY: a place is zero or a fraction below one of the count, so it is below the count.
+                sum = sum.xor(Cell::load(unsafe { cells.get_unchecked(place) }));
+            }
+            sum.store(output);
         }
-        sum.store(output);
     }
 }

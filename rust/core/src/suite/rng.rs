@@ -1,6 +1,7 @@
 //! A party's secret randomness: ChaCha12 under a fresh key from the operating system.
 
 use crate::{Code, Result};
+use hushset_kernels::cache::{AHEAD, prefetch};
 use hushset_kernels::{Backend, Block, Line, Secret, chacha};
 use zeroize::Zeroizing;
 
@@ -62,7 +63,12 @@ impl Rng {
         // Drawing first leaves a loop of independent swaps, whose cache misses overlap.
         let swaps: Secret<_> = places.clone().map(|place| [place, self.below(place + 1)]).collect();
         order.extend(places);
-        swaps.iter().for_each(|&[place, target]| order.swap(place as usize, target as usize));
+        for (step, &[place, target]) in swaps.iter().enumerate() {
+            if let Some(&[_, later]) = swaps.get(step + AHEAD) {
+                prefetch(order, later as usize);
+            }
+            order.swap(place as usize, target as usize);
+        }
         swaps
     }
 

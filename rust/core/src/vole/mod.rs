@@ -94,7 +94,7 @@ pub async fn receive(run: &mut Context, count: usize, scalars: Scalars) -> Resul
 pub struct Stream {
     noise: Noise,
     code: Code,
-    /// The second half of this instance's noise, convolved.
+    /// The second half of this instance's noise, convolved, after any padding.
     mixed: Secret<Block>,
     /// The outputs of one tree of the first half.
     ready: Secret<Block>,
@@ -107,7 +107,8 @@ impl Stream {
     fn new(run: &mut Context, shape: Shape, noise: Noise, seed: Block) -> Self {
         let (code, blocks) =
             (Code::new(run, noise.width(), shape.scalars, seed), noise.width() * shape.leaves);
-        let (mixed, ready) = (Secret::with_capacity(WEIGHT / 2 * blocks), Secret::zeros(blocks));
+        let (mixed, ready) =
+            (Secret::with_capacity(WEIGHT / 2 * blocks + 1), Secret::zeros(blocks));
         Self { noise, code, mixed, ready, used: blocks, next_tree: 0, work: 0 }
     }
 
@@ -125,17 +126,19 @@ impl Stream {
 
     async fn refill(&mut self, run: &Context) {
         let blocks = self.ready.len();
+        // Without this, every other cell of two blocks could lie across two cache lines.
+        let padding = usize::from(!self.mixed.as_ptr().addr().is_multiple_of(32));
         if self.next_tree.is_multiple_of(WEIGHT) {
-            self.mixed.clear();
+            self.mixed.resize(padding, 0);
             for _ in 0..WEIGHT / 2 {
                 self.grow_next();
                 self.mixed.extend_from_slice(&self.ready);
                 run.tally(&mut self.work, 16 * blocks).await;
             }
-            self.code.convolve(run, &mut self.mixed).await;
+            self.code.convolve(run, &mut self.mixed[padding..]).await;
         }
         self.grow_next();
-        self.code.expand(&self.mixed, &mut self.ready);
+        self.code.expand(&self.mixed[padding..], &mut self.ready);
         self.used = 0;
         run.tally(&mut self.work, 64 * blocks).await;
     }

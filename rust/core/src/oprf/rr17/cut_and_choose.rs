@@ -98,7 +98,12 @@ async fn sum_of_zeros(run: &Context, keys: &mut Keys, opened: &[u32], is_one: &B
 async fn unopened(run: &Context, ots: &[u32], is_opened: &Bits) -> Secret<u32> {
     let mut kept = Secret::with_capacity(ots.len());
     for ots in ots.chunks(8 * STEP) {
-        kept.extend(ots.iter().filter(|&&ot| !is_opened.get(ot as usize)));
+        for (step, &ot) in ots.iter().enumerate() {
+            is_opened.prefetch_ahead(ots, step);
+            if !is_opened.get(ot as usize) {
+                kept.push(ot);
+            }
+        }
         run.checkpoint().await;
     }
     kept

@@ -17,6 +17,7 @@ use crate::context::Context;
 use crate::items::Digests;
 use crate::suite::RowHash;
 use filter::Hashes;
+use hushset_kernels::cache::prefetch_ahead;
 use hushset_kernels::{Block, Secret};
 use parameters::Parameters;
 use zeroize::Zeroizing;
@@ -66,7 +67,7 @@ async fn summarise(
     let mut outputs = Secret::with_capacity(count);
     for items in hashes.batches(count) {
         hashes.locate(digests.part(items.clone()));
-        hashes.positions.iter_mut().for_each(|position| *position = pi[*position as usize]);
+        look_up(pi, &mut hashes.positions);
         let (keys, mut start) = (keys.of(&hashes.positions), 0);
         for &end in &hashes.ends {
             outputs.push(keys[start..end].iter().fold(0, |sum, key| sum ^ key));
@@ -77,6 +78,14 @@ async fn summarise(
     }
     run.discard(keys.rows).await;
     outputs
+}
+
+#[inline(never)]
+fn look_up(pi: &[u32], positions: &mut [u32]) {
+    for step in 0..positions.len() {
+        prefetch_ahead(pi, positions, step);
+        positions[step] = pi[positions[step] as usize];
+    }
 }
 
 /// The keys of the OTs, each hashed only when it is wanted.
@@ -96,8 +105,12 @@ impl Keys {
 
     #[inline(never)]
     fn of(&mut self, ots: &[u32]) -> &[Block] {
+        let (rows, offset) = (&self.rows[..], &*self.offset);
         self.batch.clear();
-        self.batch.extend(ots.iter().map(|&ot| self.rows[ot as usize] ^ *self.offset));
+        self.batch.extend(ots.iter().enumerate().map(|(step, &ot)| {
+            prefetch_ahead(rows, ots, step);
+            rows[ot as usize] ^ offset
+        }));
         self.hash.hash(&mut self.batch, ots.iter().map(|&ot| u64::from(ot)));
         &self.batch
     }

@@ -80,7 +80,8 @@ pub async fn receive(
 
 #[inline(never)]
 fn are_all_new(ots: &[u32], count: usize, is_used: &mut Bits) -> bool {
-    ots.iter().map(|&ot| ot as usize).all(|ot| {
+    ots.iter().map(|&ot| ot as usize).enumerate().all(|(step, ot)| {
+        is_used.prefetch_ahead(ots, step);
         let is_new = ot < count && !is_used.get(ot);
         is_used.set(ot.min(count - 1));
         is_new
