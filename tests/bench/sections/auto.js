@@ -15,7 +15,10 @@ async function compare(engine, link, log) {
   const isLong = link === 'slow' && log >= 18
   const method = isLong
     ? { rounds: 1, warmUps: 0 }
-    : { rounds: log >= 16 ? 3 : link === 'slow' ? 7 : 11, warmUps: log >= 16 || link === 'slow' ? 1 : 4 }
+    : {
+        rounds: link === 'slow' ? (log >= 16 ? 3 : 7) : log >= 16 ? 7 : 11,
+        warmUps: log >= 16 || link === 'slow' ? 1 : 4,
+      }
   const results = await measureInTurns(
     [server, client],
     protocols.map((protocol) => ({ protocol, link })),
