@@ -210,8 +210,10 @@ impl Setting {
 
     /// Those that the kernel does, as so many of the base OTs'. A native peer is taken to have a CPU like ours.
     fn batched(self, multiplications: [u64; 2]) -> [u64; 2] {
-        let has_ifma = Backend::best().has_ifma();
-        [0, 1]
-            .map(|side| multiplications[side] / if has_ifma && !self.is_wasm[side] { 3 } else { 1 })
+        // Without IFMA the kernel takes over four times as long.
+        let native_sixths = if Backend::best().has_ifma() { 2 } else { 9 };
+        [0, 1].map(|side| {
+            multiplications[side] * if self.is_wasm[side] { 6 } else { native_sixths } / 6
+        })
     }
 }
